@@ -1,0 +1,46 @@
+PYTHON ?= python3
+DATA ?= ../shared/data
+BIN := .venv/bin
+KERNELS := $(wildcard linearize/*.pyx linearize/*.pxd)
+
+.PHONY: demo test lint dist bench model clean
+
+demo: .venv/built
+	echo "arrived . dog The" | $(BIN)/linearize order
+
+test: .venv/built
+	$(BIN)/pytest
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint linearize
+	$(BIN)/mypy
+
+# The wheel is built from the sdist. Cython's performance hints mark hidden uses of the GIL, so they fail the build.
+dist: .venv/tools
+	rm -rf dist && mkdir dist
+	$(BIN)/python -m build --outdir dist/raw > dist/build.log 2>&1 || (cat dist/build.log; false)
+	! grep -A3 "performance hint" dist/build.log
+	PATH="$(CURDIR)/$(BIN):$$PATH" auditwheel repair --wheel-dir dist dist/raw/*.whl
+	mv dist/raw/*.tar.gz dist
+
+bench: .venv/built
+	$(BIN)/python -m benchmarks.quality $(DATA)/en_ewt
+
+model: .venv/built
+	$(BIN)/linearize train $(DATA)/en_ewt/train.conllu.gz --dev $(DATA)/en_ewt/dev.conllu.gz \
+		-o linearize/data/english.model
+
+clean:
+	rm -rf .venv build dist *.egg-info linearize/*.so
+
+.venv/built: pyproject.toml setup.py $(KERNELS)
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".[test]"
+	touch $@
+
+.venv/tools: pyproject.toml | .venv/built
+	$(BIN)/pip install --quiet $$($(BIN)/python -c \
+		"import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['dependency-groups']['dev'])")
+	touch $@

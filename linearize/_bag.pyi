@@ -1,0 +1,13 @@
+from collections.abc import Sequence
+
+from ._lexicon import Lexicon
+from .sentence import Word
+
+class Bag:
+    def __init__(self, words: Sequence[Word], lexicon: Lexicon) -> None: ...
+    @property
+    def length(self) -> int: ...
+    @property
+    def fragments(self) -> int: ...
+    @property
+    def sources(self) -> list[int]: ...

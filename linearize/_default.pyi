@@ -1,0 +1,3 @@
+from ._search import Search
+
+def default_output(search: Search) -> tuple[float, list[int], list[int], list[int]]: ...

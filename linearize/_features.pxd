@@ -1,0 +1,74 @@
+from libc.stdint cimport uint64_t
+
+from ._hashing cimport atom_t
+from ._lexicon cimport Spelling
+from ._weights cimport Sink
+
+cdef enum:
+    LEFT = 0
+    RIGHT = 1
+    NOTHING = 0  # the leaf that stands for a missing position; all its atoms are 0
+    MEMO_BITS = 13
+    MAX_JOINS = 8  # between two calls of settle(); each has up to 4 groups and 115 features
+
+
+# A word with one of its tags.
+cdef struct Leaf:
+    atom_t word
+    atom_t pos                # the tag's index + 1
+    const Spelling* spelling
+    int token                 # the first of the interchangeable tokens that it stands for
+
+
+# What a phrase remembers of the words on one side of its root. Words are leaf indices.
+cdef struct Side:
+    int edge[3]       # the phrase's outermost words, from the outside in
+    int neighbour     # the word next to the root
+    int outer, inner  # the outermost dependent, and the one before it
+    int valency       # dependents
+    int width         # words
+    uint64_t tags     # the set of their tags
+    atom_t structure  # identifies their order, tags and arcs
+
+
+cdef struct Phrase:
+    Side sides[2]
+    int root          # a leaf index
+    int size          # words
+    int head, dependent, side  # the phrases that it was built from; dependent is -1 for a single word
+    int missing       # given dependents that the root still lacks
+    float total       # the unscaled score
+    float completion  # what the root scores when it takes no more dependents
+
+
+cdef struct Memo:
+    atom_t key
+    float score
+
+
+# Features that are in the sink and wait to be summed.
+cdef struct Group:
+    atom_t key     # of the memo that will hold the sum; 0 for none
+    int end        # index in the sink
+    float* target  # the score that the sum is added to
+
+
+cdef struct Scorer:
+    Sink sink
+    const Leaf* leaves
+    Memo* memos   # sums of feature groups that depend on two or three leaves alone
+    atom_t salt   # changing it forgets the memos
+    Group groups[4 * MAX_JOINS]
+    int group_count
+
+
+cdef void start_phrase(Phrase* phrase, int leaf) noexcept nogil
+cdef void join_phrases(Phrase* joined, const Phrase* head, const Phrase* dependent, int side,
+                       const Leaf* leaves) noexcept nogil
+cdef atom_t identify(const Phrase* phrase) noexcept nogil
+cdef float score_word(Scorer* scorer, int leaf) noexcept nogil
+cdef float score_completion(Scorer* scorer, const Phrase* phrase) noexcept nogil
+cdef void score_join(Scorer* scorer, const Phrase* head, const Phrase* dependent, int side,
+                     float* score) noexcept nogil
+cdef void settle(Scorer* scorer) noexcept nogil
+cdef float score_sentence(Scorer* scorer, const Phrase* phrase) noexcept nogil

@@ -1,0 +1,260 @@
+"""Table 1 of Zhang (2013): the features of best-first search, scored one action at a time.
+
+Names follow the table: w is WORD and p is POS; h is the head, m the modifier, s and s2 its siblings,
+b a word between h and m, B the first word of the right phrase; l and r mark outermost dependents.
+"""
+
+from libc.string cimport memset
+
+from ._hashing cimport fold, join
+from ._memory cimport bit, lowest_bit
+from ._weights cimport T, add1, add2, add3, add4, add5, subtotal, total
+
+
+cdef inline int norm(int value) noexcept nogil:
+    return value if value <= 5 else 6 if value <= 10 else 7 if value <= 20 else 8 if value <= 40 else 9
+
+
+cdef void start_phrase(Phrase* phrase, int leaf) noexcept nogil:
+    memset(phrase, 0, sizeof(Phrase))
+    phrase.root = phrase.sides[LEFT].edge[0] = phrase.sides[RIGHT].edge[0] = leaf
+    phrase.size = 1
+    phrase.dependent = -1
+
+
+cdef void join_phrases(Phrase* joined, const Phrase* head, const Phrase* dependent, int side,
+                       const Leaf* leaves) noexcept nogil:
+    """Describe the phrase that has `dependent` on `side` of `head`; scores are left to the caller."""
+    cdef Side* near = &joined.sides[side]
+    cdef const Side* facing = &dependent.sides[1 - side]
+    cdef int i
+    joined[0] = head[0]
+    joined.size += dependent.size
+    for i in range(3):
+        if i < dependent.size:
+            near.edge[i] = dependent.sides[side].edge[i]
+        else:
+            near.edge[i] = head.sides[side].edge[i - dependent.size]
+        if i >= head.size:
+            joined.sides[1 - side].edge[i] = facing.edge[i - head.size]
+    near.neighbour = near.neighbour or facing.edge[0]
+    near.inner = near.outer
+    near.outer = dependent.root
+    near.valency += 1
+    near.width += dependent.size
+    near.tags |= dependent.sides[LEFT].tags | dependent.sides[RIGHT].tags | bit(leaves[dependent.root].pos - 1)
+    near.structure = fold(near.structure, identify(dependent))
+
+
+cdef atom_t identify(const Phrase* phrase) noexcept nogil:
+    """Equal for phrases with the same words, tags and tree, however they were derived."""
+    return fold(fold(phrase.root, phrase.sides[LEFT].structure), phrase.sides[RIGHT].structure)
+
+
+cdef inline atom_t group_key(Scorer* scorer, atom_t group, int a, int b, int c) noexcept nogil:
+    return join(join(join(group + scorer.salt, a), b), c)
+
+
+cdef inline bint recall(Scorer* scorer, atom_t key, float* score) noexcept nogil:
+    """Add a group's sum to `score` if it is remembered."""
+    cdef Memo* memo = &scorer.memos[key >> (64 - MEMO_BITS)]
+    if memo.key != key or scorer.sink.gradient != NULL:
+        return False
+    score[0] += memo.score
+    return True
+
+
+cdef inline void defer(Scorer* scorer, atom_t key, float* score) noexcept nogil:
+    scorer.groups[scorer.group_count] = Group(key, scorer.sink.count, score)
+    scorer.group_count += 1
+
+
+cdef void settle(Scorer* scorer) noexcept nogil:
+    """Finish the scores of score_join(). Weights come from main memory, so waiting for many at once pays."""
+    cdef int i, start = 0
+    cdef Group* group
+    cdef float score
+    for i in range(scorer.group_count):
+        group = &scorer.groups[i]
+        score = subtotal(&scorer.sink, start, group.end)
+        group.target[0] += score
+        scorer.memos[group.key >> (64 - MEMO_BITS)] = Memo(group.key, score)
+        start = group.end
+    scorer.group_count = scorer.sink.count = 0
+
+
+cdef inline void add_size(Sink* sink, const Leaf* h, int size) noexcept nogil:
+    add3(sink, T("wh ph size"), h.word, h.pos, norm(size))
+    add2(sink, T("wh size"), h.word, norm(size))
+    add2(sink, T("ph size"), h.pos, norm(size))
+
+
+cdef float score_word(Scorer* scorer, int leaf) noexcept nogil:
+    cdef Sink* sink = &scorer.sink
+    cdef const Leaf* h = &scorer.leaves[leaf]
+    add_size(sink, h, 1)
+    add2(sink, T("suffix1 p"), h.spelling.suffixes[0], h.pos)
+    add2(sink, T("suffix2 p"), h.spelling.suffixes[1], h.pos)
+    add2(sink, T("suffix3 p"), h.spelling.suffixes[2], h.pos)
+    add2(sink, T("shape p"), h.spelling.shape, h.pos)
+    return total(sink)
+
+
+cdef inline void score_arc(Scorer* scorer, int head, int modifier, int dir, int distance, float* score) noexcept nogil:
+    cdef int dist = 2 * norm(distance) + dir
+    cdef atom_t key = group_key(scorer, T("arc"), head, modifier, dist)
+    if recall(scorer, key, score):
+        return
+    cdef Sink* sink = &scorer.sink
+    cdef const Leaf* h = &scorer.leaves[head]
+    cdef const Leaf* m = &scorer.leaves[modifier]
+    add3(sink, T("wh ph dir"), h.word, h.pos, dir)
+    add2(sink, T("wh dir"), h.word, dir)
+    add2(sink, T("ph dir"), h.pos, dir)
+    add3(sink, T("wm pm dir"), m.word, m.pos, dir)
+    add2(sink, T("wm dir"), m.word, dir)
+    add2(sink, T("pm dir"), m.pos, dir)
+    add3(sink, T("wh ph dist"), h.word, h.pos, dist)
+    add2(sink, T("wh dist"), h.word, dist)
+    add2(sink, T("ph dist"), h.pos, dist)
+    add3(sink, T("wm pm dist"), m.word, m.pos, dist)
+    add2(sink, T("wm dist"), m.word, dist)
+    add2(sink, T("pm dist"), m.pos, dist)
+    add5(sink, T("wh ph wm pm dir"), h.word, h.pos, m.word, m.pos, dir)
+    add5(sink, T("wh ph wm pm dist"), h.word, h.pos, m.word, m.pos, dist)
+    add4(sink, T("wh ph pm dir"), h.word, h.pos, m.pos, dir)
+    add4(sink, T("wh ph pm dist"), h.word, h.pos, m.pos, dist)
+    add4(sink, T("ph wm pm dir"), h.pos, m.word, m.pos, dir)
+    add4(sink, T("ph wm pm dist"), h.pos, m.word, m.pos, dist)
+    add3(sink, T("ph pm dir"), h.pos, m.pos, dir)
+    add3(sink, T("ph pm dist"), h.pos, m.pos, dist)
+    defer(scorer, key, score)
+
+
+cdef inline void score_sibling(Scorer* scorer, int head, int modifier, int sibling, int dir,
+                               float* score) noexcept nogil:
+    cdef atom_t key = group_key(scorer, T("sibling"), head, modifier, 2 * sibling + dir)
+    if recall(scorer, key, score):
+        return
+    cdef Sink* sink = &scorer.sink
+    cdef const Leaf* h = &scorer.leaves[head]
+    cdef const Leaf* m = &scorer.leaves[modifier]
+    cdef const Leaf* s = &scorer.leaves[sibling]
+    add4(sink, T("ph pm ps dir"), h.pos, m.pos, s.pos, dir)
+    add3(sink, T("ph ps dir"), h.pos, s.pos, dir)
+    add3(sink, T("pm ps dir"), m.pos, s.pos, dir)
+    add3(sink, T("wh ws dir"), h.word, s.word, dir)
+    add3(sink, T("wm ws dir"), m.word, s.word, dir)
+    add3(sink, T("ph ws dir"), h.pos, s.word, dir)
+    add3(sink, T("pm ws dir"), m.pos, s.word, dir)
+    add3(sink, T("wh ps dir"), h.word, s.pos, dir)
+    add3(sink, T("wm ps dir"), m.word, s.pos, dir)
+    defer(scorer, key, score)
+
+
+cdef inline void score_bigram(Scorer* scorer, int left, int right, float* score) noexcept nogil:
+    cdef atom_t key = group_key(scorer, T("bigram"), left, right, 0)
+    if recall(scorer, key, score):
+        return
+    cdef Sink* sink = &scorer.sink
+    cdef const Leaf* a = &scorer.leaves[left]
+    cdef const Leaf* b = &scorer.leaves[right]
+    add2(sink, T("wB-1 wB"), a.word, b.word)
+    add2(sink, T("pB-1 pB"), a.pos, b.pos)
+    add2(sink, T("wB-1 pB"), a.word, b.pos)
+    add2(sink, T("pB-1 wB"), a.pos, b.word)
+    add2(sink, T("shapeB-1 shapeB"), a.spelling.shape, b.spelling.shape)
+    add2(sink, T("shapeB pB"), b.spelling.shape, b.pos)
+    defer(scorer, key, score)
+
+
+cdef inline void add_trigrams(Sink* sink, const Leaf* leaves, const Side* before, const Side* after) noexcept nogil:
+    cdef const Leaf* a = &leaves[before.edge[1]]
+    cdef const Leaf* b = &leaves[before.edge[0]]
+    cdef const Leaf* c = &leaves[after.edge[0]]
+    cdef const Leaf* d = &leaves[after.edge[1]]
+    if after.edge[1] != NOTHING:
+        add3(sink, T("wB-1 wB wB+1"), b.word, c.word, d.word)
+        add3(sink, T("pB-1 pB pB+1"), b.pos, c.pos, d.pos)
+        add3(sink, T("pB-1 wB pB+1"), b.pos, c.word, d.pos)
+    if before.edge[1] != NOTHING:
+        add3(sink, T("wB-2 wB-1 wB"), a.word, b.word, c.word)
+        add3(sink, T("pB-2 pB-1 pB"), a.pos, b.pos, c.pos)
+        add3(sink, T("pB-2 wB-1 pB"), a.pos, b.word, c.pos)
+
+
+cdef void score_join(Scorer* scorer, const Phrase* head, const Phrase* dependent, int side,
+                     float* score) noexcept nogil:
+    """Add to `score`, by the next settle(), what the new arc and the new boundary bring."""
+    cdef Sink* sink = &scorer.sink
+    cdef const Leaf* leaves = scorer.leaves
+    cdef const Side* near = &head.sides[side]
+    cdef const Side* facing = &dependent.sides[1 - side]
+    cdef const Side* before = near if side == RIGHT else facing
+    cdef const Side* after = facing if side == RIGHT else near
+    score_arc(scorer, head.root, dependent.root, side, near.width + facing.width + 1, score)
+    score_sibling(scorer, head.root, dependent.root, near.outer, side, score)
+    score_bigram(scorer, before.edge[0], after.edge[0], score)
+    cdef const Leaf* h = &leaves[head.root]
+    cdef const Leaf* m = &leaves[dependent.root]
+    cdef atom_t pml = leaves[dependent.sides[LEFT].outer].pos, pmr = leaves[dependent.sides[RIGHT].outer].pos
+    cdef atom_t ps = leaves[near.outer].pos, ps2 = leaves[near.inner].pos
+    cdef atom_t beside_h = leaves[near.neighbour or facing.edge[0]].pos
+    cdef atom_t beside_m = leaves[facing.neighbour or near.edge[0]].pos
+    add_trigrams(sink, leaves, before, after)
+    add_size(sink, h, head.size + dependent.size)
+    add5(sink, T("ph ph+-1 pm pm-+1 dir"), h.pos, beside_h, m.pos, beside_m, side)
+    add4(sink, T("wh pm pml dir"), h.word, m.pos, pml, side)
+    add4(sink, T("wh pm pmr dir"), h.word, m.pos, pmr, side)
+    add4(sink, T("ph pm pml dir"), h.pos, m.pos, pml, side)
+    add4(sink, T("ph pm pmr dir"), h.pos, m.pos, pmr, side)
+    add5(sink, T("wh pm ps ps2 dir"), h.word, m.pos, ps, ps2, side)
+    add5(sink, T("ph pm ps ps2 dir"), h.pos, m.pos, ps, ps2, side)
+    cdef uint64_t between = near.tags | facing.tags
+    while between:
+        add4(sink, T("ph pm dir pb"), h.pos, m.pos, side, lowest_bit(between) + 1)
+        between &= between - 1
+    defer(scorer, 0, score)
+
+
+cdef float score_completion(Scorer* scorer, const Phrase* phrase) noexcept nogil:
+    cdef Sink* sink = &scorer.sink
+    cdef const Leaf* h = &scorer.leaves[phrase.root]
+    cdef const Leaf* hl = &scorer.leaves[phrase.sides[LEFT].outer]
+    cdef const Leaf* hr = &scorer.leaves[phrase.sides[RIGHT].outer]
+    cdef int lval = phrase.sides[LEFT].valency, rval = phrase.sides[RIGHT].valency
+    add4(sink, T("wh ph whl phl"), h.word, h.pos, hl.word, hl.pos)
+    add2(sink, T("ph phl"), h.pos, hl.pos)
+    add3(sink, T("wh ph phl"), h.word, h.pos, hl.pos)
+    add3(sink, T("ph whl phl"), h.pos, hl.word, hl.pos)
+    add4(sink, T("wh ph whr phr"), h.word, h.pos, hr.word, hr.pos)
+    add2(sink, T("ph phr"), h.pos, hr.pos)
+    add3(sink, T("wh ph phr"), h.word, h.pos, hr.pos)
+    add3(sink, T("ph whr phr"), h.pos, hr.word, hr.pos)
+    add3(sink, T("wh ph lval"), h.word, h.pos, lval)
+    add3(sink, T("wh ph rval"), h.word, h.pos, rval)
+    add4(sink, T("wh ph lval rval"), h.word, h.pos, lval, rval)
+    add2(sink, T("ph lval"), h.pos, lval)
+    add2(sink, T("ph rval"), h.pos, rval)
+    add3(sink, T("ph lval rval"), h.pos, lval, rval)
+    return total(sink)
+
+
+cdef float score_sentence(Scorer* scorer, const Phrase* phrase) noexcept nogil:
+    """What a phrase gains by covering the sentence: its edges, and its root's completion."""
+    cdef Sink* sink = &scorer.sink
+    cdef const Leaf* leaves = scorer.leaves
+    cdef const Side* first = &phrase.sides[LEFT]
+    cdef const Side* last = &phrase.sides[RIGHT]
+    add1(sink, T("w0"), leaves[first.edge[0]].word)
+    add2(sink, T("w0 w1"), leaves[first.edge[0]].word, leaves[first.edge[1]].word)
+    add1(sink, T("w-1"), leaves[last.edge[0]].word)
+    add2(sink, T("w-1 w-2"), leaves[last.edge[0]].word, leaves[last.edge[1]].word)
+    add1(sink, T("p0"), leaves[first.edge[0]].pos)
+    add2(sink, T("p0 p1"), leaves[first.edge[0]].pos, leaves[first.edge[1]].pos)
+    add3(sink, T("p0 p1 p2"), leaves[first.edge[0]].pos, leaves[first.edge[1]].pos, leaves[first.edge[2]].pos)
+    add1(sink, T("p-1"), leaves[last.edge[0]].pos)
+    add2(sink, T("p-1 p-2"), leaves[last.edge[0]].pos, leaves[last.edge[1]].pos)
+    add3(sink, T("p-1 p-2 p-3"), leaves[last.edge[0]].pos, leaves[last.edge[1]].pos, leaves[last.edge[2]].pos)
+    add1(sink, T("shape0"), leaves[first.edge[0]].spelling.shape)
+    return score_completion(scorer, phrase)  # its total() takes in the features above

@@ -1,0 +1,168 @@
+"""Learning-guided search: one training example for best-first, by section 3.2 of Zhang (2013).
+
+Gold hypotheses are expanded as usual. When a wrong one reaches the top of the agenda it is dropped,
+and the weights move just enough for the lowest gold hypothesis on the agenda to beat it by a margin.
+"""
+
+from preshed.maps cimport PreshMap, map_get
+
+from ._bag cimport Bag
+from ._features cimport (
+    LEFT,
+    RIGHT,
+    Phrase,
+    identify,
+    join_phrases,
+    score_completion,
+    score_join,
+    score_sentence,
+    score_word,
+    settle,
+    start_phrase,
+)
+from ._memory cimport bit
+from ._search cimport Candidate, Search, heap_pop, heap_push
+from ._weights cimport Learner
+import os
+cdef int MPW = int(os.environ.get("MPW", 8))
+cdef int MODE = int(os.environ.get("MODE", 0))
+
+cdef float MARGIN = 1
+
+
+cdef class GuidedSearch(Search):
+    cdef Learner learner
+    cdef PreshMap gold       # identity of a gold hypothesis -> its number, from 1
+    cdef bint* proposed      # by that number
+    cdef Candidate* waiting  # the gold part of the agenda; `agenda` holds the rest
+    cdef int waiting_count
+    cdef int mistakes
+    cdef readonly int updates
+
+    def __init__(self, Bag bag not None, Learner learner not None, tags, heads, *, bint scaled):
+        """The bag's input order is the gold order; `tags` and `heads` (from 1) are its projective tree."""
+        cdef int token
+        for token in range(bag.length):
+            bag.tokens[bag.tokens[token].twin].tags |= bit(tags[bag.tokens[token].source])
+            bag.tokens[token].tags |= bit(tags[bag.tokens[token].source])
+        Search.__init__(self, bag, learner, scaled=scaled, steps=0, chart=2 ** 31)
+        self.learner = learner
+        self.gold = PreshMap()
+        self.list_gold(tags, heads)
+        self.proposed = <bint*>self.pool.alloc(len(self.gold) + 1, sizeof(bint))
+        self.waiting = <Candidate*>self.pool.alloc(len(self.gold) + 1, sizeof(Candidate))
+
+    cdef int list_gold(self, tags, heads) except -1:
+        """A gold hypothesis is a word with its nearest dependents on each side, those being complete."""
+        cdef int word, dependent, length = self.bag.length
+        cdef Phrase* complete = <Phrase*>self.pool.alloc(length, sizeof(Phrase))
+        cdef Phrase leftward, both, joined
+        dependents = [[] for _ in range(length + 1)]
+        for word in range(length):
+            dependents[heads[word]].append(word)
+        downward = list(dependents[0])
+        for word in downward:
+            downward += dependents[word + 1]
+        tokens = {source: token for token, source in enumerate(self.bag.sources)}
+        for word in reversed(downward):
+            left = [dependent for dependent in reversed(dependents[word + 1]) if dependent < word]
+            right = [dependent for dependent in dependents[word + 1] if dependent > word]
+            start_phrase(&leftward, self.find_leaf(tokens[word], tags[word]))
+            for taken in range(len(left) + 1):
+                if taken:
+                    join_phrases(&joined, &leftward, &complete[<int>left[taken - 1]], LEFT, self.leaves)
+                    leftward = joined
+                both = leftward
+                self.add_gold(&both)
+                for dependent in right:
+                    join_phrases(&joined, &both, &complete[dependent], RIGHT, self.leaves)
+                    both = joined
+                    self.add_gold(&both)
+            complete[word] = both
+        return 0
+
+    cdef int add_gold(self, const Phrase* phrase) except -1:
+        if self.gold.get(identify(phrase)) == NULL:
+            self.gold.set(identify(phrase), <void*><size_t>(len(self.gold) + 1))
+        return 0
+
+    cdef int enqueue(self, Candidate candidate, int size) except -1 nogil:
+        cdef Phrase phrase
+        self.describe(candidate, &phrase)
+        cdef size_t number = <size_t>map_get(self.gold.c_map, identify(&phrase))
+        if not number:
+            heap_push(&self.agenda, candidate)
+        elif not self.proposed[number]:
+            self.proposed[number] = True
+            self.waiting[self.waiting_count] = candidate
+            self.waiting_count += 1
+        return 0
+
+    cdef float rescore(self, const Phrase* phrase) noexcept nogil:
+        """The unscaled score under the present weights, from every action that built the phrase."""
+        cdef float score = score_sentence(&self.scorer, phrase) if phrase.size == self.bag.length else 0
+        cdef const Phrase* dependent
+        while phrase.dependent >= 0:
+            dependent = &self.phrases[phrase.dependent]
+            score_join(&self.scorer, &self.phrases[phrase.head], dependent, phrase.side, &score)
+            settle(&self.scorer)
+            score += score_completion(&self.scorer, dependent) + self.rescore(dependent)
+            phrase = &self.phrases[phrase.head]
+        return score + score_word(&self.scorer, phrase.root)
+
+    cdef void refresh(self, Candidate* candidate, int direction) noexcept nogil:
+        """Rescore a candidate; with a direction, also add its scaled features to the gradient."""
+        cdef Phrase phrase
+        self.describe(candidate[0], &phrase)
+        if direction:
+            self.learner.record(&self.scorer.sink, direction * self.scale(phrase.size))
+        candidate.total = self.rescore(&phrase)
+        candidate.score = candidate.total * self.scale(phrase.size)
+        self.learner.open(&self.scorer.sink)
+
+    cdef void update(self, Candidate* gold, Candidate* wrong) noexcept nogil:
+        self.refresh(gold, 1)
+        self.refresh(wrong, -1)
+        if self.learner.step_to_margin(MARGIN):
+            self.updates += 1
+            self.scorer.salt += 1
+            self.refresh(gold, 0)
+
+    cdef bint step(self) except -1 nogil:
+        cdef int i, best = 0, worst = 0, phrase
+        cdef Candidate wrong
+        if not self.waiting_count:
+            return True
+        for i in range(self.waiting_count):
+            if self.waiting[i].score > self.waiting[best].score:
+                best = i
+            if self.waiting[i].score < self.waiting[worst].score:
+                worst = i
+        if self.agenda.count and self.agenda.items[0].score >= self.waiting[best].score - (MODE & 4) * 0.125 and self.mistakes < MPW * <int>self.chart.count + MPW:
+            wrong = heap_pop(&self.agenda)
+            self.mistakes += 1
+            if MODE & 1:
+                self.refresh(&wrong, 0)
+                if wrong.score < self.waiting[best].score:
+                    heap_push(&self.agenda, wrong)
+                    return False
+            self.update(&self.waiting[worst], &wrong)
+            return False
+        self.refresh(&self.waiting[best], 0)
+        phrase = self.build(self.waiting[best])
+        self.waiting_count -= 1
+        self.waiting[best] = self.waiting[self.waiting_count]
+        if self.phrases[phrase].size == self.bag.length:
+            return True
+        self.expand(phrase)
+        return False
+
+    def update_between(self, gold, wrong):
+        """For tests: one update between two derivations, as Search.score_derivation takes them."""
+        cdef Candidate[2] pair
+        cdef const Phrase* phrase
+        for i, derivation in enumerate([gold, wrong]):
+            index = self.replay(derivation)
+            phrase = &self.phrases[index]
+            pair[i] = Candidate(0, 0, phrase.head, phrase.dependent, phrase.side)
+        self.update(&pair[0], &pair[1])

@@ -1,0 +1,25 @@
+# Growable arrays and bit sets for code that runs without the GIL.
+
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport realloc
+
+
+cdef extern from * nogil:
+    void prefetch "__builtin_prefetch"(const void* address) noexcept
+    int lowest_bit "__builtin_ctzll"(uint64_t bits) noexcept
+    int count_bits "__builtin_popcountll"(uint64_t bits) noexcept
+
+
+cdef inline uint64_t bit(int index) noexcept nogil:
+    """The mask of `index` within its 64-bit block."""
+    return (<uint64_t>1) << (index & 63)
+
+
+cdef inline int resize(void* array, size_t count, size_t item_size) except -1 nogil:
+    """Resize the array that `array` points to; on failure it stays valid."""
+    cdef void* moved = realloc((<void**>array)[0], max(count * item_size, <size_t>1))
+    if moved == NULL:
+        with gil:
+            raise MemoryError(f"cannot allocate {count * item_size} bytes")
+    (<void**>array)[0] = moved
+    return 0

@@ -1,0 +1,90 @@
+from cymem.cymem cimport Pool
+from libc.stdint cimport uint64_t
+
+from ._bag cimport Bag
+from ._features cimport Leaf, Phrase, Scorer
+from ._hashing cimport atom_t
+from ._weights cimport Weights
+
+
+# A hypothesis that is scored but not built.
+cdef struct Candidate:
+    float score
+    float total
+    int head       # a phrase index; a leaf index if there is no dependent
+    int dependent  # a phrase index, or -1
+    int side
+
+
+# A binary max-heap.
+cdef struct Heap:
+    Candidate* items
+    size_t count, capacity
+
+
+cdef struct Goal:
+    float score
+    int phrase
+    atom_t text  # identifies the sequence of forms
+
+
+cdef struct Accepted:
+    atom_t identity
+    float total
+
+
+cdef int heap_push(Heap* heap, Candidate candidate) except -1 nogil
+cdef Candidate heap_pop(Heap* heap) noexcept nogil
+
+
+cdef class Search:
+    cdef Pool pool
+    cdef Bag bag
+    cdef Weights weights
+    cdef Scorer scorer
+    cdef bint scaled
+    cdef readonly long long steps  # hypotheses scored so far
+    cdef long long step_limit
+    cdef readonly int collections
+    cdef bint started
+
+    cdef Leaf* leaves
+    cdef int* first_leaf     # the leaves of token i are first_leaf[i] : first_leaf[i + 1]
+
+    cdef Phrase* phrases     # every hypothesis that was built; parts come before the whole
+    cdef uint64_t* usage     # `blocks` words for each phrase: packed counts of the words that it uses
+    cdef int phrase_count, phrase_capacity, collect_at, blocks
+    cdef int* counter        # the bit at which each token's count begins
+    cdef uint64_t* headroom  # added to a count, it carries into a guard bit if the bag has too few
+    cdef uint64_t* guards
+
+    cdef Heap agenda
+    cdef Heap chart          # scores are negated, so that the worst is on top; `head` is the phrase
+    cdef size_t chart_limit
+    cdef Accepted* accepted  # recently accepted phrases, by identity
+    cdef Goal* goals         # the best ones with distinct texts, best first
+    cdef int goal_count, goal_limit
+    cdef int* sequence       # scratch: phrases in surface order
+
+    cdef int kind(self, int token) noexcept nogil
+    cdef int lay_out_leaves(self) except -1
+    cdef int lay_out_counters(self) except -1
+    cdef float scale(self, int size) noexcept nogil
+    cdef bint collide(self, const uint64_t* first, const uint64_t* second) noexcept nogil
+    cdef bint may_attach(self, const Phrase* head, const Phrase* dependent) noexcept nogil
+    cdef void describe(self, Candidate candidate, Phrase* phrase) noexcept nogil
+    cdef void start_scoring(self, Candidate* candidate, int head, int dependent, int side) noexcept nogil
+    cdef int finish_scoring(self, Candidate* candidate) noexcept nogil
+    cdef Candidate propose(self, int head, int dependent, int side) noexcept nogil
+    cdef int build(self, Candidate candidate) except -1 nogil
+    cdef int enqueue(self, Candidate candidate, int size) except -1 nogil
+    cdef int add_goal(self, Candidate candidate) except -1 nogil
+    cdef int enqueue_leaves(self) except -1 nogil
+    cdef int enqueue_batch(self, Candidate* batch, int count) except -1 nogil
+    cdef int expand(self, int phrase) except -1 nogil
+    cdef bint step(self) except -1 nogil
+    cdef void prune_agenda(self) noexcept nogil
+    cdef int collect_garbage(self) except -1 nogil
+    cdef void flatten(self, int phrase) noexcept nogil
+    cdef tuple read(self, int phrase)
+    cdef int find_leaf(self, int token, int tag) except -1

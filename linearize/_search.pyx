@@ -1,0 +1,451 @@
+"""Best-first search: Algorithm 1 of Zhang (2013).
+
+    search = Search(bag, weights, scaled=True, steps=20_000)
+    while not search.advance(work): ...     # the caller watches the clock
+    search.results()                        # empty if no goal was reached: see _default.pyx
+"""
+
+from libc.stdlib cimport free
+from libc.string cimport memmove, memset
+
+from ._bag cimport FREE, Token
+from ._features cimport (
+    LEFT,
+    MAX_JOINS,
+    MEMO_BITS,
+    RIGHT,
+    Memo,
+    identify,
+    join_phrases,
+    score_completion,
+    score_join,
+    score_sentence,
+    score_word,
+    settle,
+    start_phrase,
+)
+from ._hashing cimport fold
+from ._memory cimport bit, count_bits, lowest_bit, resize
+
+cdef enum:
+    CHART_PER_WORD = 16
+    AGENDA_LIMIT = 1 << 20     # past this, the worse half is dropped
+    COLLECT_FROM = 1 << 18     # phrases built before unreachable ones are freed
+    ACCEPTED_BITS = 12
+    WORK_PER_HYPOTHESIS = 16   # against 1 for a look at a chart entry
+
+
+cdef int heap_push(Heap* heap, Candidate candidate) except -1 nogil:
+    cdef size_t hole = heap.count
+    if hole == heap.capacity:
+        resize(&heap.items, 2 * hole + 256, sizeof(Candidate))
+        heap.capacity = 2 * hole + 256
+    while hole and heap.items[(hole - 1) // 2].score < candidate.score:
+        heap.items[hole] = heap.items[(hole - 1) // 2]
+        hole = (hole - 1) // 2
+    heap.items[hole] = candidate
+    heap.count += 1
+    return 0
+
+
+cdef inline void sift_down(Heap* heap, size_t hole, Candidate candidate) noexcept nogil:
+    cdef size_t child = 2 * hole + 1
+    while child < heap.count:
+        child += child + 1 < heap.count and heap.items[child + 1].score > heap.items[child].score
+        if heap.items[child].score <= candidate.score:
+            break
+        heap.items[hole] = heap.items[child]
+        hole, child = child, 2 * child + 1
+    heap.items[hole] = candidate
+
+
+cdef void heapify(Heap* heap) noexcept nogil:
+    cdef size_t i
+    for i in reversed(range(heap.count // 2)):
+        sift_down(heap, i, heap.items[i])
+
+
+cdef Candidate heap_pop(Heap* heap) noexcept nogil:
+    cdef Candidate best = heap.items[0]
+    heap.count -= 1
+    sift_down(heap, 0, heap.items[heap.count])
+    return best
+
+
+cdef class Search:
+    def __init__(self, Bag bag not None, Weights weights not None, *, bint scaled, long long steps,
+                 int count=1, chart=None):
+        self.pool = Pool()
+        self.bag = bag
+        self.weights = weights
+        self.scaled = scaled
+        self.step_limit = steps
+        self.chart_limit = chart or CHART_PER_WORD * bag.length
+        self.goal_limit = count
+        self.collect_at = COLLECT_FROM
+        self.goals = <Goal*>self.pool.alloc(count + 1, sizeof(Goal))
+        self.accepted = <Accepted*>self.pool.alloc(1 << ACCEPTED_BITS, sizeof(Accepted))
+        self.sequence = <int*>self.pool.alloc(2 * bag.length, sizeof(int))
+        self.lay_out_leaves()
+        self.lay_out_counters()
+        weights.open(&self.scorer.sink)
+        self.scorer.leaves = self.leaves
+        self.scorer.memos = <Memo*>self.pool.alloc(1 << MEMO_BITS, sizeof(Memo))
+
+    def __dealloc__(self):
+        free(self.phrases)
+        free(self.usage)
+        free(self.agenda.items)
+        free(self.chart.items)
+
+    cdef int kind(self, int token) noexcept nogil:
+        """Equal words without given dependents are interchangeable, and the first stands for all."""
+        return self.bag.tokens[token].twin if self.bag.tokens[token].size == 1 else token
+
+    cdef int lay_out_leaves(self) except -1:
+        cdef Token* tokens = self.bag.tokens
+        cdef int token, count = 1
+        cdef uint64_t tags
+        for token in range(self.bag.length):
+            count += count_bits(tokens[token].tags)
+        self.leaves = <Leaf*>self.pool.alloc(count, sizeof(Leaf))
+        self.first_leaf = <int*>self.pool.alloc(self.bag.length + 1, sizeof(int))
+        count = self.first_leaf[0] = 1
+        for token in range(self.bag.length):
+            tags = tokens[token].tags if self.kind(token) == token else 0
+            while tags:
+                self.leaves[count] = Leaf(
+                    tokens[token].spelling.lower, lowest_bit(tags) + 1, &tokens[token].spelling, token
+                )
+                count += 1
+                tags &= tags - 1
+            self.first_leaf[token + 1] = count
+        return 0
+
+    cdef int lay_out_counters(self) except -1:
+        """Give each kind of word a bit field just wide enough for its count, and a guard bit above it.
+
+        Three copies of "the" get two bits and headroom 0: using two twice makes 0b100, which sets the guard.
+        """
+        cdef int token = 0, copies, width, start = 0, length = self.bag.length
+        self.counter = <int*>self.pool.alloc(length, sizeof(int))
+        self.headroom = <uint64_t*>self.pool.alloc(2 * length, sizeof(uint64_t))
+        self.guards = self.headroom + length
+        while token < length:
+            copies = width = 1
+            while token + copies < length and self.kind(token + copies) == token:
+                copies += 1
+            while copies >> width:
+                width += 1
+            if start % 64 + width >= 64:
+                start += 64 - start % 64
+            self.counter[token] = start
+            self.headroom[start // 64] |= (bit(width) - 1 - copies) << (start % 64)
+            self.guards[start // 64] |= bit(start + width)
+            start += width + 1
+            token += copies
+        self.blocks = (start + 63) // 64
+        return 0
+
+    cdef float scale(self, int size) noexcept nogil:
+        """One over the number of actions that build a hypothesis."""
+        return <float>1 / (2 * size - 1) if self.scaled else 1
+
+    cdef bint collide(self, const uint64_t* first, const uint64_t* second) noexcept nogil:
+        cdef int block
+        for block in range(self.blocks):
+            if (first[block] + second[block] + self.headroom[block]) & self.guards[block]:
+                return True
+        return False
+
+    cdef bint may_attach(self, const Phrase* head, const Phrase* dependent) noexcept nogil:
+        """A word becomes a dependent only once it has all its given dependents, so there are no dead ends."""
+        cdef int given = self.bag.tokens[self.leaves[dependent.root].token].head
+        return not dependent.missing and (given == FREE or given == self.leaves[head.root].token)
+
+    cdef void describe(self, Candidate candidate, Phrase* phrase) noexcept nogil:
+        cdef const Phrase* dependent
+        if candidate.dependent < 0:
+            start_phrase(phrase, candidate.head)
+            phrase.missing = self.bag.tokens[self.leaves[candidate.head].token].dependents
+        else:
+            dependent = &self.phrases[candidate.dependent]
+            join_phrases(phrase, &self.phrases[candidate.head], dependent, candidate.side, self.leaves)
+            phrase.missing -= self.bag.tokens[self.leaves[dependent.root].token].head != FREE
+        phrase.head, phrase.dependent, phrase.side = candidate.head, candidate.dependent, candidate.side
+        phrase.total = candidate.total
+
+    cdef void start_scoring(self, Candidate* candidate, int head, int dependent, int side) noexcept nogil:
+        """Score the phrase `head` with `dependent` on one side; settle() and finish_scoring() must follow."""
+        cdef const Phrase* part = &self.phrases[dependent]
+        candidate[0] = Candidate(0, self.phrases[head].total + part.total + part.completion, head, dependent, side)
+        score_join(&self.scorer, &self.phrases[head], part, side, &candidate.total)
+
+    cdef int finish_scoring(self, Candidate* candidate) noexcept nogil:
+        """Return the candidate's size."""
+        cdef Phrase whole
+        cdef int size = 1
+        if candidate.dependent >= 0:
+            size = self.phrases[candidate.head].size + self.phrases[candidate.dependent].size
+        if size == self.bag.length:
+            self.describe(candidate[0], &whole)
+            candidate.total += score_sentence(&self.scorer, &whole)
+        candidate.score = candidate.total * self.scale(size)
+        self.steps += 1
+        return size
+
+    cdef Candidate propose(self, int head, int dependent, int side) noexcept nogil:
+        """Score the leaf `head`, or the phrase `head` with `dependent` on one side."""
+        cdef Candidate candidate
+        if dependent < 0:
+            candidate = Candidate(0, score_word(&self.scorer, head), head, dependent, side)
+        else:
+            self.start_scoring(&candidate, head, dependent, side)
+            settle(&self.scorer)
+        self.finish_scoring(&candidate)
+        return candidate
+
+    cdef int build(self, Candidate candidate) except -1 nogil:
+        """Store the candidate as a phrase and return its index. Pointers to phrases do not survive this."""
+        cdef int block, counter, index = self.phrase_count
+        cdef size_t blocks = self.blocks
+        if index == self.phrase_capacity:
+            resize(&self.phrases, 2 * index + 256, sizeof(Phrase))
+            resize(&self.usage, 2 * index + 256, blocks * sizeof(uint64_t))
+            self.phrase_capacity = 2 * index + 256
+        self.describe(candidate, &self.phrases[index])
+        self.phrases[index].completion = score_completion(&self.scorer, &self.phrases[index])
+        cdef uint64_t* usage = &self.usage[index * blocks]
+        if candidate.dependent < 0:
+            counter = self.counter[self.leaves[candidate.head].token]
+            memset(usage, 0, blocks * sizeof(uint64_t))
+            usage[counter // 64] = bit(counter)
+        else:
+            for block in range(self.blocks):
+                usage[block] = (
+                    self.usage[candidate.head * blocks + block] + self.usage[candidate.dependent * blocks + block]
+                )
+        self.phrase_count += 1
+        return index
+
+    cdef int enqueue(self, Candidate candidate, int size) except -1 nogil:
+        # A goal is never expanded, so it need not wait on the agenda.
+        return self.add_goal(candidate) if size == self.bag.length else heap_push(&self.agenda, candidate)
+
+    cdef int add_goal(self, Candidate candidate) except -1 nogil:
+        if self.goal_count == self.goal_limit and candidate.score <= self.goals[self.goal_count - 1].score:
+            return 0
+        cdef Goal goal = Goal(candidate.score, self.build(candidate), 0)
+        cdef int i, rank = 0, replaced = 0
+        self.flatten(goal.phrase)
+        for i in range(self.bag.length):
+            goal.text = fold(goal.text, self.leaves[self.phrases[self.sequence[i]].root].spelling.form)
+        while rank < self.goal_count and self.goals[rank].score >= goal.score:
+            rank += 1
+        while replaced < self.goal_count and self.goals[replaced].text != goal.text:
+            replaced += 1
+        if replaced >= rank:
+            memmove(&self.goals[rank + 1], &self.goals[rank], (replaced - rank) * sizeof(Goal))
+            self.goals[rank] = goal
+            self.goal_count = min(self.goal_count + (replaced == self.goal_count), self.goal_limit)
+        return 0
+
+    cdef int enqueue_leaves(self) except -1 nogil:
+        cdef int leaf
+        for leaf in range(1, self.first_leaf[self.bag.length]):
+            self.enqueue(self.propose(leaf, -1, LEFT), 1)
+        return 0
+
+    cdef int enqueue_batch(self, Candidate* batch, int count) except -1 nogil:
+        cdef int i, size
+        settle(&self.scorer)
+        for i in range(count):
+            size = self.finish_scoring(&batch[i])
+            self.enqueue(batch[i], size)
+        return 0
+
+    cdef int expand(self, int phrase) except -1 nogil:
+        """Combine a phrase with the chart in all four ways, then add it to the chart."""
+        cdef size_t entry, blocks = self.blocks
+        cdef Candidate[MAX_JOINS] batch
+        cdef int other, side, count = 0
+        # The phrase meets itself too, as a bag may hold its words twice.
+        heap_push(&self.chart, Candidate(
+            -self.phrases[phrase].total * self.scale(self.phrases[phrase].size), 0, phrase, -1, LEFT
+        ))
+        for entry in range(self.chart.count):
+            other = self.chart.items[entry].head
+            if self.collide(&self.usage[phrase * blocks], &self.usage[other * blocks]):
+                continue
+            if self.may_attach(&self.phrases[phrase], &self.phrases[other]):
+                for side in range(2):
+                    self.start_scoring(&batch[count + side], phrase, other, side)
+                count += 2
+            if other != phrase and self.may_attach(&self.phrases[other], &self.phrases[phrase]):
+                for side in range(2):
+                    self.start_scoring(&batch[count + side], other, phrase, side)
+                count += 2
+            if count > MAX_JOINS - 4:
+                self.enqueue_batch(batch, count)
+                count = 0
+        self.enqueue_batch(batch, count)
+        if self.chart.count > self.chart_limit:
+            heap_pop(&self.chart)
+        return 0
+
+    cdef bint step(self) except -1 nogil:
+        """Expand the best hypothesis; return whether the search is over."""
+        if not self.agenda.count or self.steps >= self.step_limit:
+            return True
+        if self.agenda.count > AGENDA_LIMIT:
+            self.prune_agenda()
+        if self.phrase_count >= self.collect_at:
+            self.collect_garbage()
+        cdef Candidate best = heap_pop(&self.agenda)
+        cdef Phrase phrase
+        self.describe(best, &phrase)
+        cdef atom_t identity = identify(&phrase)
+        cdef Accepted* earlier = &self.accepted[identity >> (64 - ACCEPTED_BITS)]
+        # Another derivation of an accepted tree can only win if it scores higher already.
+        if earlier.identity != identity or earlier.total < best.total:
+            earlier[0] = Accepted(identity, best.total)
+            self.expand(self.build(best))
+        return False
+
+    def advance(self, long long work):
+        """Search for about `work` units; return whether the search is over."""
+        cdef bint over = False
+        cdef long long before
+        with nogil:
+            if not self.started:
+                self.started = True
+                self.enqueue_leaves()
+            while work > 0 and not over:
+                before = self.steps
+                over = self.step()
+                work -= 1 + <long long>self.chart.count + WORK_PER_HYPOTHESIS * (self.steps - before)
+        return over
+
+    cdef void prune_agenda(self) noexcept nogil:
+        """Drop the candidates that score at or below the median of a sample."""
+        cdef Candidate[255] items
+        cdef Heap sample = Heap(&items[0], 255, 255)
+        cdef size_t i, kept = 0
+        for i in range(sample.count):
+            items[i] = self.agenda.items[i * (self.agenda.count // sample.count)]
+        heapify(&sample)
+        while sample.count > sample.capacity // 2:
+            heap_pop(&sample)
+        for i in range(self.agenda.count):
+            if self.agenda.items[i].score > items[0].score or i < AGENDA_LIMIT // 16:  # ties must not empty it
+                self.agenda.items[kept] = self.agenda.items[i]
+                kept += 1
+        self.agenda.count = kept
+        heapify(&self.agenda)
+
+    cdef int collect_garbage(self) except -1 nogil:
+        """Free the phrases that neither agenda, chart nor goals lead to, and renumber the rest."""
+        cdef int* moved = NULL
+        cdef int i, kept = 0
+        cdef size_t entry, blocks = self.blocks
+        cdef Candidate* candidate
+        cdef Phrase* phrase
+        resize(&moved, self.phrase_count, sizeof(int))
+        memset(moved, 0, self.phrase_count * sizeof(int))
+        for entry in range(self.agenda.count):
+            candidate = &self.agenda.items[entry]
+            if candidate.dependent >= 0:
+                moved[candidate.head] = moved[candidate.dependent] = True
+        for entry in range(self.chart.count):
+            moved[self.chart.items[entry].head] = True
+        for i in range(self.goal_count):
+            moved[self.goals[i].phrase] = True
+        for i in reversed(range(self.phrase_count)):
+            if moved[i] and self.phrases[i].dependent >= 0:
+                moved[self.phrases[i].head] = moved[self.phrases[i].dependent] = True
+
+        for i in range(self.phrase_count):
+            if moved[i]:
+                moved[i] = kept
+                phrase = &self.phrases[kept]
+                phrase[0] = self.phrases[i]
+                memmove(&self.usage[kept * blocks], &self.usage[i * blocks], blocks * sizeof(uint64_t))
+                if phrase.dependent >= 0:
+                    phrase.head, phrase.dependent = moved[phrase.head], moved[phrase.dependent]
+                kept += 1
+        for entry in range(self.agenda.count):
+            candidate = &self.agenda.items[entry]
+            if candidate.dependent >= 0:
+                candidate.head, candidate.dependent = moved[candidate.head], moved[candidate.dependent]
+        for entry in range(self.chart.count):
+            self.chart.items[entry].head = moved[self.chart.items[entry].head]
+        for i in range(self.goal_count):
+            self.goals[i].phrase = moved[self.goals[i].phrase]
+        self.phrase_count = kept
+        self.collect_at = max(<int>COLLECT_FROM, 2 * kept)
+        self.collections += 1
+        free(moved)
+        return 0
+
+    cdef void flatten(self, int phrase) noexcept nogil:
+        """Write the phrase's single words to the start of `sequence`, from left to right."""
+        cdef int* stack = self.sequence + self.bag.length
+        cdef int depth = 1, count = 0
+        cdef const Phrase* top
+        stack[0] = phrase
+        while depth:
+            top = &self.phrases[stack[depth - 1]]
+            if top.dependent < 0:
+                depth -= 1
+                self.sequence[count] = stack[depth]
+                count += 1
+            else:
+                stack[depth - 1] = top.dependent if top.side == RIGHT else top.head
+                stack[depth] = top.head if top.side == RIGHT else top.dependent
+                depth += 1
+
+    cdef tuple read(self, int phrase):
+        """A goal as its score and, in surface order, input indices, tags and heads (from 1; 0 is the root)."""
+        cdef int i, start, head_start, dependent_start, length = self.bag.length
+        cdef const Phrase* whole
+        cdef const Leaf* leaf
+        order, tags, heads, used = [], [], [0] * length, [0] * length
+        self.flatten(phrase)
+        for i in range(length):
+            leaf = &self.leaves[self.phrases[self.sequence[i]].root]
+            order.append(self.bag.tokens[leaf.token + <int>used[leaf.token]].source)
+            used[leaf.token] += 1
+            tags.append(leaf.pos - 1)
+        stack = [(phrase, 0)]
+        while stack:
+            i, start = stack.pop()
+            whole = &self.phrases[i]
+            if whole.dependent >= 0:
+                head_start = start + (self.phrases[whole.dependent].size if whole.side == LEFT else 0)
+                dependent_start = start + (self.phrases[whole.head].size if whole.side == RIGHT else 0)
+                heads[dependent_start + self.phrases[whole.dependent].sides[LEFT].width] = (
+                    start + whole.sides[LEFT].width + 1
+                )
+                stack += [(whole.head, head_start), (whole.dependent, dependent_start)]
+        return self.phrases[phrase].total * self.scale(length), order, tags, heads
+
+    def results(self):
+        return [self.read(self.goals[i].phrase) for i in range(self.goal_count)]
+
+    def score_derivation(self, derivation):
+        """For tests: the score of (input index, tag), or of (head derivation, dependent derivation, side)."""
+        phrase = self.replay(derivation)
+        return self.phrases[phrase].total * self.scale(self.phrases[phrase].size)
+
+    def replay(self, derivation):
+        if len(derivation) == 3:
+            head, dependent, side = derivation
+            return self.build(self.propose(self.replay(head), self.replay(dependent), side))
+        return self.build(self.propose(self.find_leaf(self.bag.sources.index(derivation[0]), derivation[1]), -1, LEFT))
+
+    cdef int find_leaf(self, int token, int tag) except -1:
+        cdef int leaf
+        for leaf in range(self.first_leaf[self.kind(token)], self.first_leaf[self.kind(token) + 1]):
+            if self.leaves[leaf].pos == <atom_t>tag + 1:
+                return leaf
+        raise ValueError("the word may not take that tag")

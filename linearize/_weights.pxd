@@ -1,0 +1,120 @@
+from libc.stdint cimport int8_t, uint32_t
+from libc.stdlib cimport abs
+
+from ._hashing cimport atom_t, join
+from ._memory cimport prefetch
+
+cdef enum:
+    ROW = 64      # weights that follow one slot, for features that score every tag at once
+    BATCH = 1024  # features that may be added between two calls of total()
+
+
+cdef struct Cell:
+    float change    # the pending gradient
+    float squares   # AdaGrad's sum of squared gradients
+    float history   # sum of update * time, from which the average follows
+    bint pending    # whether the slot is listed in Gradient.slots
+
+
+cdef struct Gradient:
+    Cell* cells      # one per weight
+    uint32_t* slots  # the cells that hold a pending change
+    size_t count
+
+
+# Templates write into a Sink. The same code scores (total() returns the dot product)
+# and learns (with a gradient attached, total() also adds `scale` to each feature).
+cdef struct Sink:
+    const char* table    # of floats in training, and else of levels
+    int width            # bytes a weight
+    float unit           # a level stands for level * |level| * unit
+    int shift            # a key's high bits are its slot
+    Gradient* gradient   # NULL while only scoring
+    float scale
+    int count
+    uint32_t slots[BATCH]
+
+
+cdef class Weights:
+    cdef readonly object array
+    cdef Sink blank
+    cdef int set_table(self, array, const void* table, float unit) except -1
+    cdef void open(self, Sink* sink) noexcept nogil
+
+
+cdef class Learner(Weights):
+    cdef float* values
+    cdef object cell_array, slot_array
+    cdef Gradient gradient
+    cdef readonly long time
+    cdef void record(self, Sink* sink, float scale) noexcept nogil
+    cdef bint step_to_margin(self, float margin) noexcept nogil
+    cdef void step_adagrad(self, float rate) noexcept nogil
+    cdef void move(self, uint32_t slot, float amount) noexcept nogil
+
+
+cdef inline void note(Gradient* gradient, uint32_t slot, float amount) noexcept nogil:
+    cdef Cell* cell = &gradient.cells[slot]
+    if not cell.pending:
+        cell.pending = True
+        gradient.slots[gradient.count] = slot
+        gradient.count += 1
+    cell.change += amount
+
+
+cdef inline void add_key(Sink* sink, atom_t key) noexcept nogil:
+    cdef uint32_t slot = key >> sink.shift
+    prefetch(sink.table + <size_t>slot * sink.width)
+    sink.slots[sink.count] = slot
+    sink.count += 1
+
+
+cdef inline float subtotal(Sink* sink, int start, int end) noexcept nogil:
+    """The summed weights of some of the added features. Their loads began when they were added."""
+    cdef float score = 0
+    cdef int i, level, units = 0
+    if sink.width == 1:
+        for i in range(start, end):
+            level = (<const int8_t*>sink.table)[sink.slots[i]]
+            units += level * abs(level)
+        return units * sink.unit
+    for i in range(start, end):
+        score += (<const float*>sink.table)[sink.slots[i]]
+    if sink.gradient != NULL:
+        for i in range(start, end):
+            prefetch(&sink.gradient.cells[sink.slots[i]])
+        for i in range(start, end):
+            note(sink.gradient, sink.slots[i], sink.scale)
+    return score
+
+
+cdef inline float total(Sink* sink) noexcept nogil:
+    """The summed weights of the features added since the last call."""
+    cdef int count = sink.count
+    sink.count = 0
+    return subtotal(sink, 0, count)
+
+
+# A template is called as add2(sink, T("name"), atom, atom): its name is part of the hash.
+cdef extern from *:
+    atom_t T "name_atom"(const char* name) noexcept nogil
+
+
+cdef inline void add1(Sink* sink, atom_t template, atom_t a) noexcept nogil:
+    add_key(sink, join(template, a))
+
+
+cdef inline void add2(Sink* sink, atom_t template, atom_t a, atom_t b) noexcept nogil:
+    add1(sink, join(template, a), b)
+
+
+cdef inline void add3(Sink* sink, atom_t template, atom_t a, atom_t b, atom_t c) noexcept nogil:
+    add2(sink, join(template, a), b, c)
+
+
+cdef inline void add4(Sink* sink, atom_t template, atom_t a, atom_t b, atom_t c, atom_t d) noexcept nogil:
+    add3(sink, join(template, a), b, c, d)
+
+
+cdef inline void add5(Sink* sink, atom_t template, atom_t a, atom_t b, atom_t c, atom_t d, atom_t e) noexcept nogil:
+    add4(sink, join(template, a), b, c, d, e)

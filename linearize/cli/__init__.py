@@ -1,0 +1,54 @@
+"""The `linearize` command: its subcommands, and how errors become exit statuses."""
+
+import logging
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from ..errors import InputError, ModelError
+from .evaluate import evaluate
+from .info import info
+from .order import order
+from .scramble import scramble
+from .train import train
+
+
+@click.group(commands=[order, train, scramble, evaluate, info], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="linearize")
+def linearize() -> None:
+    """Put words in order, from a bag of words to a full dependency tree.
+
+    \b
+    Examples:
+      echo "arrived . dog The" | linearize order
+      linearize train train.conllu --dev dev.conllu -o my.model
+      linearize scramble dev.conllu | linearize order -m my.model | linearize evaluate dev.conllu -
+    """
+
+
+def main() -> NoReturn:
+    logger = logging.getLogger("linearize")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+    try:
+        sys.exit(linearize(prog_name="linearize", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        fail(error.format_message(), 2)
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "linearize"
+        fail(f"{command}: {error.format_message().rstrip('.')}; see `{command} --help`", 2)
+    except (click.Abort, KeyboardInterrupt):
+        fail("interrupted", 130)
+    except (InputError, ModelError) as error:
+        fail(str(error), 1)
+    except OSError as error:
+        if error.filename is None:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        fail(f"{error.filename or '<stdout>'}: cannot be written ({error.strerror}); check the path and the disk", 1)
+
+
+def fail(message: str, status: int) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(status)

@@ -1,0 +1,62 @@
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from time import perf_counter
+
+import click
+
+from ..engines import ENGINES
+from ..formats import read, write
+from ..linearizer import load
+from ..sentence import Ordering
+from . import options
+
+
+@click.command()
+@click.argument("file", default="-")
+@options.output
+@click.option("-m", "--model", metavar="MODEL", help="Model file.  [default: the bundled English model]")
+@options.source_format
+@click.option("--to", type=options.FORMAT, default="text", show_default=True, help="Output format.")
+@click.option("--engine", type=click.Choice(["auto", *ENGINES]), default="auto", show_default=True, help="The search.")
+@click.option("--timeout", type=options.SECONDS, metavar="SECONDS", help="Time for each sentence; lifts the step limit.")
+@click.option("--steps", type=options.COUNT, metavar="N", help="Hypotheses that best-first may score for a sentence.")
+def order(
+    file: str,
+    output: str,
+    model: str | None,
+    source_format: str | None,
+    to: str,
+    engine: str,
+    timeout: float | None,
+    steps: int | None,
+) -> None:
+    """Order the words of each sentence in FILE, or in standard input.
+
+    \b
+    Examples:
+      echo "arrived . dog The" | linearize order
+      linearize order trees.conllu --to conllu -o ordered.conllu
+      linearize order bags.txt -m my.model --engine best-first --timeout 0.1
+    """
+    linearizer = load(model)
+    started, tally = perf_counter(), Counter[str]()
+    orderings: Iterable[Ordering] = linearizer.order_many(
+        read(file, format=source_format), engine=engine, timeout=timeout, steps=steps
+    )
+    if output != "-" or not sys.stdout.isatty():  # a bar would garble results on the same terminal
+        orderings = options.progress(orderings, "ordering")
+    write(counted(orderings, tally), output, format=to)
+    seconds = perf_counter() - started
+    click.echo(
+        f"sentences: {tally['sentences']}, time: {seconds:.2f} s, speed: {tally['sentences'] / seconds:.0f}/s, "
+        f"fallbacks: {tally['fallbacks']}",
+        err=True,
+    )
+
+
+def counted(orderings: Iterable[Ordering], tally: Counter[str]) -> Iterator[Ordering]:
+    for ordering in orderings:
+        tally["sentences"] += 1
+        tally["fallbacks"] += ordering.fallback
+        yield ordering

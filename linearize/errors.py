@@ -1,0 +1,24 @@
+"""The errors that users are meant to see. Each reads `FILE:LINE: what is wrong; what to do`."""
+
+
+class InputError(ValueError):
+    """Sentences, or a file of them, that cannot be used."""
+
+
+class ModelError(Exception):
+    """A model file that cannot be used."""
+
+
+def input_error(source: str | None, line: int | None, message: str) -> InputError:
+    place = ":".join(str(part) for part in (source, line) if part is not None)
+    return InputError(f"{place}: {message}" if place else message)
+
+
+def require_count(name: str, value: int | None) -> None:
+    if value is not None and (not isinstance(value, int) or isinstance(value, bool) or value < 1):
+        raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}")
+
+
+def require_share(name: str, value: float | None) -> None:
+    if value is not None and not 0 <= value <= 1:
+        raise ValueError(f"{name} must be a share from 0 to 1, not {value!r}")

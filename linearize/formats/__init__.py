@@ -1,0 +1,71 @@
+"""Reading and writing sentences. Each format is a module with `parse` and `render`."""
+
+import gzip
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import PurePath
+from types import ModuleType
+from typing import BinaryIO, cast
+
+from ..files import STANDARD_STREAM, FilePath, read_lines, replacing, source_name
+from ..sentence import Ordering, Sentence
+from . import conllu, text
+
+FORMATS: dict[str, ModuleType] = {"text": text, "conllu": conllu}
+
+
+def read(path: FilePath = STANDARD_STREAM, *, format: str | None = None) -> Iterator[Sentence]:
+    """The sentences of a file, lazily; "-" is standard input.
+
+    Without a `format`, the file is text unless its name or its first sentence says otherwise.
+    """
+    lines = read_lines(path)
+    format = format or format_by_name(path)
+    if format is None:
+        format, lines = format_by_content(lines)
+    yield from find_format(format).parse(lines, source_name(path))
+
+
+def write(
+    sentences: Iterable[Sentence | Ordering], path: FilePath = STANDARD_STREAM, *, format: str | None = None
+) -> None:
+    """Write sentences or orderings; "-" is standard output, and a name that ends in .gz is compressed.
+
+    Without a `format`, the name decides, and else it is text. An existing file is replaced only when all is written.
+    """
+    render = find_format(format or format_by_name(path) or "text").render
+    with ExitStack() as stack:
+        stream = stack.enter_context(replacing(path))
+        if os.fspath(path).endswith(".gz"):
+            stream = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", fileobj=stream, mtime=0)))
+        for number, sentence in enumerate(sentences, 1):
+            stream.write(render(sentence, number).encode())
+            if path == STANDARD_STREAM:
+                stream.flush()
+
+
+def find_format(name: str) -> ModuleType:
+    if name not in FORMATS:
+        raise ValueError(f"there is no format {name!r}; choose from {', '.join(FORMATS)}")
+    return FORMATS[name]
+
+
+def format_by_name(path: FilePath) -> str | None:
+    suffix = PurePath(os.fspath(path).lower().removesuffix(".gz")).suffix[1:]
+    return suffix if suffix in FORMATS else None
+
+
+def format_by_content(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
+    """The format that the first sentence shows, and all the lines again."""
+    seen: list[str] = []
+    format = "text"
+    for line in lines:
+        seen.append(line)
+        if conllu.recognises(line):
+            format = "conllu"
+            break
+        if line.strip() and not line.startswith("#"):
+            break
+    return format, chain(seen, lines)

@@ -1,0 +1,100 @@
+"""The model file: named parts, each with JSON settings and numeric arrays.
+
+Layout: MAGIC, the format version (4 bytes, little-endian), the SHA-256 of the rest, and then a NumPy .npz archive
+with `PART/ARRAY` entries and a `settings` entry of JSON. A part is unpacked only when it is used.
+"""
+
+import hashlib
+import io
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import ModelError
+from .files import FilePath
+
+MAGIC = b"linearize model\n"
+VERSION = 1
+VERSION_END = len(MAGIC) + 4
+HEADER_END = VERSION_END + hashlib.sha256().digest_size
+MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError, EOFError, zipfile.BadZipFile, zlib.error)
+
+Arrays = Mapping[str, NDArray[Any]]
+T = TypeVar("T")
+
+
+class Part(NamedTuple):
+    settings: dict[str, Any]
+    arrays: Arrays
+
+
+class ModelFile:
+    def __init__(self, content: bytes, name: str = "the model") -> None:
+        self.content, self.name = content, name
+        if not content.startswith(MAGIC):
+            raise ModelError(f"{name}: this is not a linearize model; make one with `linearize train`")
+        if hashlib.sha256(memoryview(content)[HEADER_END:]).digest() != content[VERSION_END:HEADER_END]:
+            raise ModelError(f"{name}: the model is cut off or damaged; copy it again or retrain it")
+        self.version = int.from_bytes(content[len(MAGIC) : VERSION_END], "little")
+        if self.version != VERSION:
+            raise ModelError(f"{name}: the model has format {self.version}, not {VERSION}; upgrade linearize")
+        try:
+            with self._archive() as archive:
+                self.settings = {part: dict(values) for part, values in json.loads(archive["settings"].tobytes()).items()}
+        except MALFORMED as error:
+            raise self._malformed(error) from error
+
+    @classmethod
+    def read(cls, path: FilePath) -> "ModelFile":
+        try:
+            with Path(path).open("rb") as stream:
+                start = stream.read(len(MAGIC))
+                return cls(start + stream.read() if start == MAGIC else start, os.fspath(path))
+        except OSError as error:
+            raise ModelError(f"{os.fspath(path)}: cannot be read ({error.strerror}); check the path") from None
+
+    @classmethod
+    def assemble(cls, parts: Mapping[str, Part]) -> "ModelFile":
+        settings = json.dumps({name: part.settings for name, part in parts.items()})
+        entries = {f"{name}/{key}": array for name, part in parts.items() for key, array in part.arrays.items()}
+        entries["settings"] = np.frombuffer(settings.encode(), np.uint8)
+        archive = io.BytesIO()
+        with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as members:
+            for key, array in entries.items():
+                with members.open(f"{key}.npy", "w") as member:
+                    write_array(member, array)
+        body = archive.getvalue()
+        return cls(MAGIC + VERSION.to_bytes(4, "little") + hashlib.sha256(body).digest() + body)
+
+    def unpack(self, name: str, build: Callable[[Part], T]) -> T:
+        """Build an object from a part; whatever is wrong with the part is a ModelError."""
+        try:
+            with self._archive() as archive:
+                prefix = f"{name}/"
+                arrays = {key.removeprefix(prefix): archive[key] for key in archive if key.startswith(prefix)}
+            return build(Part(self.settings[name], arrays))
+        except MALFORMED as error:
+            raise self._malformed(error) from error
+
+    def _archive(self) -> np.lib.npyio.NpzFile:
+        # A zip archive is found from its end, so the header needs no cutting off.
+        return np.lib.npyio.NpzFile(io.BytesIO(self.content), allow_pickle=False)
+
+    def _malformed(self, error: Exception) -> ModelError:
+        return ModelError(f"{self.name}: the model's content is unusable ({error}); retrain it or upgrade linearize")
+
+
+def write_array(stream: Any, array: NDArray[Any]) -> None:
+    """Write .npy in small pieces, so that compressing them does not keep Ctrl-C waiting."""
+    content = io.BytesIO()
+    np.save(content, array, allow_pickle=False)
+    content.seek(0)
+    while piece := content.read(1 << 18):
+        stream.write(piece)

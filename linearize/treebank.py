@@ -1,0 +1,51 @@
+"""Checking training sentences and making their trees derivable."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from .errors import InputError
+from .sentence import Sentence, Word, error_at
+
+Tree = tuple[Word, ...]
+
+
+def gold_trees(sentences: Iterable[Sentence]) -> list[Tree]:
+    """The sentences as projective trees with one root each."""
+    trees = []
+    for sentence in sentences:
+        heads = []
+        for index, word in enumerate(sentence):
+            if word.head is None:
+                raise error_at(sentence, index, f"word {index + 1} has no head; train on a treebank of complete trees")
+            heads.append(word.head)
+        if heads:
+            pairs = zip(sentence, lift(heads), strict=True)
+            trees.append(tuple(word if word.head == head else replace(word, head=head) for word, head in pairs))
+    if not trees:
+        raise InputError("there are no sentences to train on; give a treebank with at least one")
+    return trees
+
+
+def lift(heads: list[int]) -> list[int]:
+    """Hang further roots from the first, then move crossing arcs up to the grandparent, shortest first."""
+    root = heads.index(0) + 1
+    parent = [0] + [head or (0 if number == root else root) for number, head in enumerate(heads, 1)]
+    while crossing := non_projective(parent):
+        word = min(crossing, key=lambda number: abs(parent[number] - number))
+        parent[word] = parent[parent[word]]
+    return parent[1:]
+
+
+def non_projective(parent: list[int]) -> list[int]:
+    """The words whose arc passes over a word that their head does not dominate."""
+    dominated = [0] * len(parent)  # bit sets
+    for number in range(1, len(parent)):
+        ancestor = number
+        while ancestor:
+            dominated[ancestor] |= 1 << number
+            ancestor = parent[ancestor]
+    return [
+        number
+        for number, head in enumerate(parent)
+        if head and ((1 << max(head, number)) - (1 << min(head, number))) & ~dominated[head]
+    ]

@@ -1,0 +1,155 @@
+from itertools import combinations
+from random import Random
+
+import numpy as np
+import pytest
+
+import linearize
+from linearize import Word
+from linearize._bag import Bag
+from linearize._default import default_output
+from linearize._guided import GuidedSearch
+from linearize._lexicon import Lexicon
+from linearize._search import Search
+from linearize._weights import Learner, Weights
+from linearize.budget import UNLIMITED, Budget
+
+from . import table1
+
+BITS = 16
+TAGS = [("A", None), ("B", None), ("C", None)]
+FORMS = ["the", "The", "dog", "naïve", "3.5", ",", "counterrevolution"]
+NO_DICTIONARY = Lexicon.count(TAGS, [Word("unused", upos="A")])
+
+
+def random_weights(seed):
+    learner = Learner(BITS)
+    learner.array[:] = np.random.default_rng(seed).normal(size=len(learner.array))
+    return learner
+
+
+def random_derivation(indices, random):
+    if len(indices) == 1:
+        return indices[0], random.randrange(len(TAGS))
+    cut = random.randrange(1, len(indices))
+    return random_derivation(indices[:cut], random), random_derivation(indices[cut:], random), random.randrange(2)
+
+
+def derivations(indices, words):
+    """Every derivation that keeps the given tags and heads, with its root."""
+    if len(indices) == 1:
+        for tag, (upos, _) in enumerate(TAGS):
+            if words[indices[0]].upos in (None, upos):
+                yield (indices[0], tag), indices[0]
+    for size in range(1, len(indices)):
+        for part in combinations(indices, size):
+            rest = list(derivations([index for index in indices if index not in part], words))
+            for head, root in derivations(part, words):
+                for dependent, modifier in rest:
+                    if words[modifier].head in (None, root + 1):
+                        yield from (((head, dependent, side), root) for side in (0, 1))
+
+
+@pytest.mark.parametrize("scaled", [True, False])
+@pytest.mark.parametrize("length", [1, 2, 3, 4, 6, 9, 15, 30, 70])
+def test_incremental_score_agrees_with_table_1(length, scaled):
+    random, weights = Random(length), random_weights(length)
+    forms = random.choices(FORMS, k=length)
+    search = Search(Bag([Word(form) for form in forms], NO_DICTIONARY), weights, scaled=scaled, steps=1)
+    for size in [length] * 4 + [random.randint(1, length)]:  # one search for all, so that its memos are used
+        derivation = random_derivation(random.sample(range(length), size), random)
+        expected = table1.score(derivation, forms, weights.array, BITS, scaled)
+        assert search.score_derivation(derivation) == pytest.approx(expected, abs=2e-3)
+
+
+def test_one_byte_weights_score_nearly_as_floats_do():
+    exact, bag = random_weights(0), Bag([Word(form) for form in FORMS], NO_DICTIONARY)
+    derivation = random_derivation(range(len(FORMS)), Random(0))
+    rounded = Search(bag, Weights.quantize(exact.array), scaled=False, steps=1).score_derivation(derivation)
+    assert rounded == pytest.approx(table1.score(derivation, FORMS, exact.array, BITS, scaled=False), abs=0.5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "words",
+    [
+        [Word("dog")],
+        [Word("the"), Word("dog"), Word(",", upos="C")],
+        [Word("the", upos="A")] * 3 + [Word("dog", upos="B")],
+        [Word("the", upos="A", head=2), Word("dog", upos="B"), Word("the", upos="A"), Word("ran", head=0)],
+        [Word(",", upos="C", head=3)] * 2 + [Word("dog", upos="B", head=4), Word("ran", upos="A")],
+    ],
+)
+def test_unpruned_search_finds_what_brute_force_finds(words, seed):
+    weights, forms = random_weights(seed), [word.form for word in words]
+    search = Search(Bag(words, NO_DICTIONARY), weights, scaled=True, steps=UNLIMITED, chart=10**6)
+    Budget().spend(search)
+    best = max(table1.score(each, forms, weights.array, BITS) for each, _ in derivations(range(len(words)), words))
+    assert search.results()[0][0] == pytest.approx(best, abs=1e-4)
+
+
+@pytest.mark.parametrize("scaled", [True, False])
+def test_an_update_puts_gold_ahead_by_the_margin(scaled):
+    learner, forms = random_weights(0), ["the", "dog", "ran"]
+    search = GuidedSearch(Bag([Word(form) for form in forms], NO_DICTIONARY), learner, [0, 1, 2], [2, 3, 0], scaled=scaled)
+    pair = [((1, 1), (0, 0), 0), (((0, 2), (2, 0), 1), (1, 1), 0)]
+    gold, wrong = sorted(pair, key=lambda each: table1.score(each, forms, learner.array, BITS, scaled))
+    search.update_between(gold, wrong)
+    lead = table1.score(gold, forms, learner.array, BITS, scaled) - table1.score(wrong, forms, learner.array, BITS, scaled)
+    assert lead == pytest.approx(1, abs=1e-4)
+
+
+def test_equal_features_leave_the_weights_alone():
+    learner = Learner(BITS)
+    search = GuidedSearch(Bag([Word("a"), Word("A")], NO_DICTIONARY), learner, [0, 0], [2, 0], scaled=True)
+    search.update_between((0, 0), (0, 0))
+    assert not learner.array.any()
+
+
+def test_averaging_weighs_each_example_equally():
+    learner = Learner(BITS)
+    search = GuidedSearch(Bag([Word("a"), Word("b")], NO_DICTIONARY), learner, [0, 0], [2, 0], scaled=True)
+    for _ in range(3):
+        learner.tick()
+    search.update_between((0, 0), (0, 1))
+    learner.tick()
+    assert learner.array.any()
+    assert learner.averaged() == pytest.approx(learner.array / 4)
+
+
+@pytest.mark.parametrize(("occurrences", "tags"), [(4, {0, 1, 2}), (5, {1})])
+def test_the_dictionary_binds_words_seen_five_times(occurrences, tags):
+    bag = Bag([Word("dog")], Lexicon.count(TAGS, [Word("dog", upos="B")] * occurrences))
+    searches = [Search(bag, random_weights(seed), scaled=True, steps=10) for seed in range(30)]
+    for search in searches:
+        Budget().spend(search)
+    assert {search.results()[0][2][0] for search in searches} == tags
+
+
+def test_pruning_and_garbage_collection_keep_hypotheses_whole():
+    words = [Word(f"w{index}", upos="A", head=index // 3) for index in range(1, 9)] + [Word("x")] * 2
+    weights = random_weights(1)
+    search = Search(Bag(words, NO_DICTIONARY), weights, scaled=True, steps=8_000_000, chart=400)
+    Budget().spend(search)
+    assert search.collections
+    for _, order, _, heads in search.results() or [default_output(search)]:
+        assert sorted(order) == list(range(len(words)))
+        assert all(order[heads[order.index(index)] - 1] + 1 == words[index].head for index in range(2, 8))
+
+
+def test_a_starved_search_is_marked_as_a_fallback(english):
+    assert english.order("arrived . dog The", engine="best-first", steps=1).fallback
+    assert not english.order("arrived . dog The", engine="best-first").fallback
+
+
+def test_unknown_words_get_sensible_tags(english):
+    best = english.order("blorfed . glimpering The zibbles quarkly", engine="best-first")
+    tags = {word.form: word.xpos for word in best.words}
+    assert (tags["zibbles"], tags["quarkly"]) == ("NNS", "RB")
+
+
+def test_unscaled_training_is_recorded_and_used(treebank):
+    scaled, unscaled = (linearize.train(treebank, engine="best-first", unscaled=flag) for flag in (False, True))
+    assert unscaled.info["training"]["best-first"]["unscaled"]
+    assert unscaled.order("arrived . dog The").text == "The dog arrived ."
+    assert unscaled.order("arrived . dog The").score != scaled.order("arrived . dog The").score

@@ -1,0 +1,73 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+COMMAND = [sys.executable, "-m", "linearize"]
+
+
+def run(*arguments, input="", status=0):
+    done = subprocess.run([*COMMAND, *map(str, arguments)], input=input, capture_output=True, text=True, timeout=120)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def test_the_readme_example():
+    done = run("order", input="arrived . dog The\n\n")
+    assert done.stdout == "The dog arrived .\n\n"
+    assert done.stderr.startswith("sentences: 2,")
+    assert done.stderr.endswith("fallbacks: 0\n")
+
+
+def test_train_scramble_order_evaluate(tiny_path, tmp_path):
+    model = tmp_path / "model"
+    assert "epoch 20/20" in run("train", tiny_path, "--dev", tiny_path, "--epochs", 20, "-o", model).stderr
+    assert "treebanks: tiny.conllu" in run("info", model).stdout
+    scrambled = run("scramble", tiny_path, "--tags", 1, "--heads", 1).stdout
+    ordered = run("order", "-m", model, "--to", "conllu", input=scrambled).stdout
+    result = json.loads(run("evaluate", tiny_path, "-", "--json", input=ordered).stdout)
+    assert (round(result["bleu"]), result["exact"], result["not_permutations"]) == (100, 10, 0)
+    assert "tok:none" in run("evaluate", tiny_path, tiny_path).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "start"),
+    [
+        (["order", "absent.txt"], 1, "absent.txt: cannot be read"),
+        (["order", "-m", __file__], 1, f"{__file__}: this is not a linearize model"),
+        (["order", "--from", "conllu"], 1, "<stdin>:1: the row has 1 columns"),
+        (["order", "-o", "absent/out"], 1, "absent/out: cannot be written"),
+        (["train", "-", "-o", "absent/model"], 1, "absent/model: cannot be written"),
+        (["train", "-", "-o", "unused"], 1, "<stdin>:1: word 1 has no head"),
+        (["order", "--timeout", "nan"], 2, "linearize order: Invalid value for '--timeout'"),
+        (["scramble", "--tags", "50"], 2, "linearize scramble: Invalid value for '--tags'"),
+    ],
+)
+def test_an_error_is_one_line(arguments, status, start):
+    (line,) = run(*arguments, input="a b\n", status=status).stderr.splitlines()
+    assert line.startswith(start)
+
+
+def test_output_may_name_the_input(tmp_path):
+    path = tmp_path / "bags.txt"
+    path.write_text("arrived . dog The\n")
+    run("order", path, "-o", path)
+    assert path.read_text() == "The dog arrived .\n"
+
+
+@pytest.mark.parametrize("command", [[], ["order"], ["train"], ["scramble"], ["evaluate"], ["info"]])
+def test_help_has_examples(command):
+    assert "Examples:" in run(*command, "--help").stdout
+
+
+@pytest.mark.parametrize("options", [[]])
+def test_ctrl_c_stops_a_search(options):
+    arguments = [*COMMAND, "order", "--engine", "best-first", "--timeout", "600", *options]
+    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        process.stdin.write("Hello\n" + " ".join(f"w{index}" for index in range(40)) + "\n")
+        process.stdin.flush()
+        assert process.stdout.readline() == "Hello\n"
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=20) == 130

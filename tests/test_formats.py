@@ -1,0 +1,88 @@
+import gzip
+
+import pytest
+
+import linearize
+from linearize import InputError, Sentence, Word
+
+
+def row(number, form, head="_", misc="_"):
+    return f"{number}\t{form}\t_\t_\t_\t_\t{head}\t_\t_\t{misc}\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="input"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return list(linearize.read(tmp_path / name))
+
+    return read
+
+
+@pytest.mark.parametrize("line", ["1 2 3", "( it works )", "#win we", "1\tof\tthem", "\t".join("123456789a")])
+def test_lines_that_look_like_other_formats_are_text(read, line):
+    assert [sentence.text for sentence in read(f"{line}\nb a\n")] == [" ".join(line.split()), "b a"]
+
+
+def test_tabs_separate_units_and_empty_lines_are_sentences(read):
+    assert read("Ann Lee\tjoins\n\nlast") == [Sentence(["Ann Lee", "joins"]), Sentence([]), Sentence(["last"])]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [gzip.compress, lambda data: b"\xef\xbb\xbf" + data, lambda data: data.replace(b"\n", b"\r\n"), bytes.rstrip],
+)
+def test_conllu_is_recognised_however_it_is_saved(read, tiny_path, treebank, change):
+    assert read(change(tiny_path.read_bytes())) == treebank
+
+
+def test_ranges_and_empty_nodes_are_not_words(read):
+    (sentence,) = read(row("1-2", "del") + row(1, "_", 0) + row(2, "100 000") + row("2.1", "gap"))
+    assert sentence.words == (Word("_", head=0), Word("100 000"))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (row(1, "a", 0) + row(2, "b", 3) + row(3, "c", 2), ":2: word 2 is its own ancestor"),
+        ("# c\n" + row(1, "a", 0) + row(2, "b", 7), ":3: word 2 has the head 7, out of range"),
+        (row(1, "a") + "2\tb\t_\n", ":2: the row has 3 columns"),
+        ("1\tb\t_\n", ":1: the row has 3 columns"),
+        (row(1, "a") + row(1, "b"), ":2: the ID is '1', not 2"),
+        (row(1, "a", -1), ":1: the HEAD is '-1'"),
+        (b"a b\n\xe9t\xe9\n", ":2: this is not UTF-8"),
+        (gzip.compress(b"a b\n" * 99)[:-12], "cut off"),
+    ],
+)
+def test_errors_name_the_line_and_the_cause(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize("name", ["out.conllu", "out.conllu.gz"])
+def test_conllu_round_trip(treebank, tmp_path, name):
+    linearize.write(treebank, tmp_path / name)
+    assert list(linearize.read(tmp_path / name)) == treebank
+
+
+def test_text_keeps_the_units_of_a_sentence(tmp_path):
+    sentences = [Sentence(["New York", "is"]), Sentence(["New York"])]
+    linearize.write(sentences, tmp_path / "out")
+    assert list(linearize.read(tmp_path / "out")) == sentences
+
+
+def test_ordered_conllu_says_where_words_came_from(read, tiny, tmp_path):
+    (sentence,) = read(row(1, "dog", 0, "SpaceAfter=No|Gloss=x") + row(2, "The", 1))
+    linearize.write([tiny.order(sentence)], tmp_path / "out.conllu")
+    first, second, *rows, _ = (tmp_path / "out.conllu").read_text().splitlines()
+    assert (first, second) == ("# sent_id = 1", "# text = The dog")
+    assert [(each.split("\t")[6], each.split("\t")[9]) for each in rows] == [("2", "InputId=2"), ("0", "Gloss=x|InputId=1")]
+
+
+@pytest.mark.parametrize("format", ["text", "conllu"])
+def test_a_failed_write_leaves_the_old_file(tmp_path, format):
+    path = tmp_path / "out"
+    path.write_text("precious")
+    with pytest.raises(InputError, match="sentence 2 has a tab or newline"):
+        linearize.write([Sentence("fine"), Sentence(["a\nb"])], path, format=format)
+    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("out", "precious")]

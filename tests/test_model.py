@@ -1,0 +1,60 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import linearize
+from linearize import ModelError
+from linearize.model import MAGIC, ModelFile
+
+from . import table1
+
+
+def test_a_saved_or_pickled_model_gives_the_same_ordering(tiny, tmp_path):
+    tiny.save(tmp_path / "model")
+    for copy in (linearize.load(tmp_path / "model"), pickle.loads(pickle.dumps(tiny))):
+        assert copy.order("cat the chased dog A") == tiny.order("cat the chased dog A")
+        assert copy.info == tiny.info
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: data[:-1], "cut off or damaged"),
+        (lambda data: data[:20], "cut off or damaged"),
+        (lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:], "cut off or damaged"),
+        (lambda data: MAGIC + b"\x63" + data[len(MAGIC) + 1 :], "format 99.*upgrade"),
+        (lambda data: b"", "not a linearize model"),
+        (lambda data: pickle.dumps(data), "not a linearize model"),
+    ],
+)
+def test_a_damaged_model_is_refused(tiny, tmp_path, damage, message):
+    path = tmp_path / "model"
+    tiny.save(path)
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(ModelError, match=message):
+        linearize.load(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "value"),
+    [
+        ("best-first", "templates", "future/9"),
+        ("best-first", "levels", np.zeros(100, np.int8)),
+        ("best-first", "unit", np.array([np.nan])),
+        ("lexicon", "counts", np.zeros((1, 1), np.uint32)),
+        ("lexicon", "tags", []),
+    ],
+)
+def test_unusable_content_is_refused_despite_a_good_checksum(tiny, name, key, value):
+    parts = {each: tiny._file.unpack(each, lambda part: part) for each in tiny._file.settings}
+    parts[name] = parts[name]._replace(settings=dict(parts[name].settings))
+    (parts[name].arrays if isinstance(value, np.ndarray) else parts[name].settings)[key] = value
+    with pytest.raises(ModelError, match="unusable"):
+        linearize.Linearizer(ModelFile.assemble(parts)).order("a b", engine=name if name in tiny.engines else "auto")
+
+
+def test_hashes_are_pinned():
+    """The kernels are tested against these functions, so a change of hashing cannot pass unseen."""
+    assert table1.murmur("the") == 0x670E66A635739A92
+    assert table1.feature_key("wh dir", [table1.murmur("the"), 1]) == 0xED054E71587A11EA

@@ -1,0 +1,82 @@
+"""The four promises, on random partial forests."""
+
+from random import Random
+from time import perf_counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import linearize
+from linearize import Sentence, Word
+from linearize.scrambling import shuffle
+
+FORMS = ["the", "the", "The", "dog", "dogs", "ran", ",", ".", "of", "zyx", "New York", "é"]
+TAGS = [("DET", "DT"), ("NOUN", None), (None, "VBD"), ("PUNCT", "NN"), ("ODD", "ODD")]
+LABELS = ["det", "nsubj", "punct", "odd"]
+ENGINES = ["best-first"]
+STARVED = [{}, {"steps": 1}, {"steps": 300}]
+
+
+@st.composite
+def forests(draw):
+    length = draw(st.integers(1, 12) | st.integers(1, 12) | st.sampled_from([31, 33, 63, 64, 65, 127, 128, 129]))
+    tags, heads, labels = (draw(st.sampled_from([0, 0.5, 0.9, 1])) for _ in range(3))
+    roots = draw(st.sampled_from([0, 0, 0.2]))
+    random = Random(draw(st.integers(0, 2**32)))
+    forms = draw(st.sampled_from([FORMS, FORMS[:3], [f"w{index}" for index in range(500)]]))
+    words = []
+    for index in range(length):
+        upos, xpos = random.choice(TAGS) if random.random() < tags else (None, None)
+        head = random.randint(1, index) if index and random.random() >= roots else 0
+        label = random.choice(LABELS) if random.random() < labels else None
+        given_head = head if random.random() < heads else None
+        words.append(Word(random.choice(forms), upos=upos, xpos=xpos, head=given_head, label=label, lemma=label))
+    return shuffle(words, random)
+
+
+def assert_faithful(words, ordering):
+    out = ordering.words
+    assert sorted(word.input_id for word in out) == list(range(1, len(words) + 1))
+    assert ordering.text == " ".join(word.form for word in out)
+    for word in out:
+        source = words[word.input_id - 1]
+        assert (word.form, word.lemma, word.feats) == (source.form, source.lemma, source.feats)
+        assert word.upos is not None
+        for name in ("upos", "xpos", "label"):
+            assert getattr(source, name) in (None, getattr(word, name))
+        assert source.head in (None, word.head and out[word.head - 1].input_id)
+    Sentence(out)  # refuses cycles
+    assert sum(word.head == 0 for word in out) == max(1, sum(word.head == 0 for word in words))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@settings(max_examples=150)
+@given(words=forests(), budget=st.sampled_from([*STARVED, {"timeout": 0}, {"timeout": 0.001}]))
+def test_words_tags_and_heads_are_kept(english, engine, words, budget):
+    assert_faithful(words, english.order(words, engine=engine, **budget))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@given(words=forests(), budget=st.sampled_from(STARVED), seed=st.integers())
+def test_input_order_does_not_matter(english, engine, words, budget, seed):
+    first, second = (english.order(each, engine=engine, **budget) for each in (words, shuffle(words, Random(seed))))
+    assert (first.text, first.score) == (second.text, second.score)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@settings(max_examples=20)
+@given(words=forests())
+def test_a_timeout_ends_the_search(english, engine, words):
+    started = perf_counter()
+    english.order(words, engine=engine, timeout=0.02)
+    assert perf_counter() - started < 2  # loose on purpose: benchmarks measure the overshoot
+
+
+def test_a_timeout_lifts_the_step_limit_unless_steps_are_given():
+    words = "the of a dog cat ran and quickly house in over , . big was"
+    started = perf_counter()
+    linearize.order(words, engine="best-first", timeout=0.3)
+    assert perf_counter() - started >= 0.3
+    limited = linearize.order(words, engine="best-first", steps=500)
+    assert linearize.order(words, engine="best-first", steps=500, timeout=600) == limited
