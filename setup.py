@@ -30,6 +30,8 @@ extensions = [
 ]
 
 setup(
-    ext_modules=cythonize(extensions, build_dir=f"build/{'checked' if CHECKED else 'c'}", compiler_directives=DIRECTIVES),
+    ext_modules=cythonize(
+        extensions, build_dir=f"build/{'checked' if CHECKED else 'c'}", compiler_directives=DIRECTIVES
+    ),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

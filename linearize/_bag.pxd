@@ -11,6 +11,7 @@ cdef enum:
 
 cdef struct Token:
     Spelling spelling
+    atom_t word       # the lower-cased form; the shape of a rare one
     atom_t upos, xpos, label, lemma, feats  # 0 where not given
     atom_t signature  # equal for equal subtrees
     uint64_t tags     # the tags that the word may take

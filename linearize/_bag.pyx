@@ -28,6 +28,7 @@ cdef int compare_places(const void* first, const void* second) noexcept nogil:
 
 cdef int read_word(object word, Lexicon lexicon, Token* token) except -1:
     spell(word.form, &token.spelling)
+    token.word = lexicon.word_atom(&token.spelling)
     token.upos = string_atom(word.upos)
     token.xpos = string_atom(word.xpos)
     token.label = string_atom(word.label)

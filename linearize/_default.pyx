@@ -10,7 +10,7 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport qsort
 
 from ._features cimport LEFT
-from ._search cimport Candidate, Search
+from ._search cimport Candidate, Search, collide, may_attach
 
 
 cdef struct Piece:
@@ -37,7 +37,7 @@ cdef bint claim(Search search, int phrase, uint64_t* used) noexcept nogil:
     """Add the phrase's words to `used` if the bag still has them."""
     cdef const uint64_t* usage = &search.usage[<size_t>phrase * search.blocks]
     cdef int block
-    if search.collide(used, usage):
+    if collide(search, used, usage):
         return False
     for block in range(search.blocks):
         used[block] += usage[block]
@@ -78,7 +78,7 @@ cdef bint improve(Search search, int head, int dependent, Candidate* best) noexc
     cdef Candidate candidate
     cdef bint improved = False
     cdef int side
-    if search.may_attach(&search.phrases[head], &search.phrases[dependent]):
+    if may_attach(search, &search.phrases[head], &search.phrases[dependent]):
         for side in range(2):
             candidate = search.propose(head, dependent, side)
             candidate.score = candidate.total - search.phrases[head].total - search.phrases[dependent].total

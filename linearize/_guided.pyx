@@ -21,13 +21,12 @@ from ._features cimport (
     start_phrase,
 )
 from ._memory cimport bit
-from ._search cimport Candidate, Search, heap_pop, heap_push
+from ._search cimport Candidate, Search, heap_pop, heap_push, scale
 from ._weights cimport Learner
-import os
-cdef int MPW = int(os.environ.get("MPW", 8))
-cdef int MODE = int(os.environ.get("MODE", 0))
 
 cdef float MARGIN = 1
+# The paper corrects every wrong hypothesis that comes up. Most are stale by then, and more of them only cost time.
+cdef size_t MISTAKES_PER_GOLD = 2
 
 
 cdef class GuidedSearch(Search):
@@ -36,8 +35,7 @@ cdef class GuidedSearch(Search):
     cdef bint* proposed      # by that number
     cdef Candidate* waiting  # the gold part of the agenda; `agenda` holds the rest
     cdef int waiting_count
-    cdef int mistakes
-    cdef readonly int updates
+    cdef size_t mistakes
 
     def __init__(self, Bag bag not None, Learner learner not None, tags, heads, *, bint scaled):
         """The bag's input order is the gold order; `tags` and `heads` (from 1) are its projective tree."""
@@ -115,16 +113,15 @@ cdef class GuidedSearch(Search):
         cdef Phrase phrase
         self.describe(candidate[0], &phrase)
         if direction:
-            self.learner.record(&self.scorer.sink, direction * self.scale(phrase.size))
+            self.learner.record(&self.scorer.sink, direction * scale(self, phrase.size))
         candidate.total = self.rescore(&phrase)
-        candidate.score = candidate.total * self.scale(phrase.size)
+        candidate.score = candidate.total * scale(self, phrase.size)
         self.learner.open(&self.scorer.sink)
 
     cdef void update(self, Candidate* gold, Candidate* wrong) noexcept nogil:
         self.refresh(gold, 1)
         self.refresh(wrong, -1)
         if self.learner.step_to_margin(MARGIN):
-            self.updates += 1
             self.scorer.salt += 1
             self.refresh(gold, 0)
 
@@ -138,14 +135,12 @@ cdef class GuidedSearch(Search):
                 best = i
             if self.waiting[i].score < self.waiting[worst].score:
                 worst = i
-        if self.agenda.count and self.agenda.items[0].score >= self.waiting[best].score - (MODE & 4) * 0.125 and self.mistakes < MPW * <int>self.chart.count + MPW:
+        if (
+            self.agenda.count and self.agenda.items[0].score >= self.waiting[best].score
+            and self.mistakes < MISTAKES_PER_GOLD * (self.chart.count + 1)
+        ):
             wrong = heap_pop(&self.agenda)
             self.mistakes += 1
-            if MODE & 1:
-                self.refresh(&wrong, 0)
-                if wrong.score < self.waiting[best].score:
-                    heap_push(&self.agenda, wrong)
-                    return False
             self.update(&self.waiting[worst], &wrong)
             return False
         self.refresh(&self.waiting[best], 0)

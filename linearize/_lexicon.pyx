@@ -58,6 +58,7 @@ cdef class Lexicon:
             self.upos[index] = string_atom(upos)
             self.xpos[index] = string_atom(xpos)
         self.keys = keys
+        self.rare = min(2, int(counts.sum()) // 20_000)  # a tiny treebank has no words to spare
         self.counts = counts
         self.rows = PreshMap(2 * len(keys) + 8)
         cdef const uint64_t[::1] view = keys
@@ -69,10 +70,16 @@ cdef class Lexicon:
     def count(tags, words):
         """The lexicon of tagged `words`."""
         cdef Lexicon empty = Lexicon(tags, np.zeros(0, np.uint64), np.zeros((0, len(tags)), np.uint32))
-        seen = Counter([(word.form, word.upos, word.xpos) for word in words])
-        keys, rows = np.unique(np.array([string_atom(form) for form, _, _ in seen], np.uint64), return_inverse=True)
+        cdef Spelling spelling
+        keys, columns, amounts = [], [], []
+        for (form, upos, xpos), amount in Counter([(word.form, word.upos, word.xpos) for word in words]).items():
+            spell(form, &spelling)
+            keys += [spelling.form, fold(spelling.lower, 0)]
+            columns += [empty.tag_index(upos, xpos)] * 2
+            amounts += [amount] * 2
+        keys, rows = np.unique(np.array(keys, np.uint64), return_inverse=True)
         counts = np.zeros((len(keys), len(tags)), np.uint32)
-        np.add.at(counts, (rows, [empty.tag_index(upos, xpos) for _, upos, xpos in seen]), list(seen.values()))
+        np.add.at(counts, (rows, columns), amounts)
         return Lexicon(tags, keys, counts)
 
     def pack(self):
@@ -86,6 +93,18 @@ cdef class Lexicon:
         cdef size_t row = <size_t>map_get(self.rows.c_map, key)
         return &self.counts[row - 1, 0] if row else NULL
 
+    cdef uint64_t frequency(self, atom_t key) noexcept nogil:
+        cdef const uint32_t* counts = self.tag_counts(key)
+        cdef uint64_t occurrences = 0
+        cdef int tag
+        for tag in range(self.tag_count if counts else 0):
+            occurrences += counts[tag]
+        return occurrences
+
+    cdef atom_t word_atom(self, const Spelling* spelling) noexcept nogil:
+        """Rare words stand in for unknown ones in training, and their features would only crowd the table."""
+        return spelling.lower if self.frequency(fold(spelling.lower, 0)) > self.rare else spelling.shape
+
     cdef uint64_t matching_tags(self, atom_t upos, atom_t xpos) noexcept nogil:
         """The tags that agree best with what is given; never none, even for tags that the model lacks."""
         cdef uint64_t coarse = 0, fine = 0
@@ -97,13 +116,12 @@ cdef class Lexicon:
 
     cdef uint64_t allowed_tags(self, atom_t form, atom_t upos, atom_t xpos) noexcept nogil:
         """The matching tags, narrowed by the dictionary unless that leaves none."""
-        cdef uint64_t matching = self.matching_tags(upos, xpos), seen = 0, occurrences = 0
+        cdef uint64_t matching = self.matching_tags(upos, xpos), seen = 0
         cdef const uint32_t* counts = self.tag_counts(form)
         cdef int tag
-        if counts == NULL:
+        if self.frequency(form) < DICTIONARY_THRESHOLD:
             return matching
         for tag in range(self.tag_count):
             if counts[tag]:
                 seen |= bit(tag)
-                occurrences += counts[tag]
-        return (matching & seen) or matching if occurrences >= DICTIONARY_THRESHOLD else matching
+        return (matching & seen) or matching

@@ -1,7 +1,7 @@
 from cymem.cymem cimport Pool
 from libc.stdint cimport uint64_t
 
-from ._bag cimport Bag
+from ._bag cimport FREE, Bag
 from ._features cimport Leaf, Phrase, Scorer
 from ._hashing cimport atom_t
 from ._weights cimport Weights
@@ -60,7 +60,7 @@ cdef class Search:
 
     cdef Heap agenda
     cdef Heap chart          # scores are negated, so that the worst is on top; `head` is the phrase
-    cdef size_t chart_limit
+    cdef size_t chart_limit, agenda_limit
     cdef Accepted* accepted  # recently accepted phrases, by identity
     cdef Goal* goals         # the best ones with distinct texts, best first
     cdef int goal_count, goal_limit
@@ -69,9 +69,6 @@ cdef class Search:
     cdef int kind(self, int token) noexcept nogil
     cdef int lay_out_leaves(self) except -1
     cdef int lay_out_counters(self) except -1
-    cdef float scale(self, int size) noexcept nogil
-    cdef bint collide(self, const uint64_t* first, const uint64_t* second) noexcept nogil
-    cdef bint may_attach(self, const Phrase* head, const Phrase* dependent) noexcept nogil
     cdef void describe(self, Candidate candidate, Phrase* phrase) noexcept nogil
     cdef void start_scoring(self, Candidate* candidate, int head, int dependent, int side) noexcept nogil
     cdef int finish_scoring(self, Candidate* candidate) noexcept nogil
@@ -88,3 +85,22 @@ cdef class Search:
     cdef void flatten(self, int phrase) noexcept nogil
     cdef tuple read(self, int phrase)
     cdef int find_leaf(self, int token, int tag) except -1
+
+
+cdef inline float scale(Search search, int size) noexcept nogil:
+    """One over the number of actions that build a hypothesis."""
+    return <float>1 / (2 * size - 1) if search.scaled else 1
+
+
+cdef inline bint collide(Search search, const uint64_t* first, const uint64_t* second) noexcept nogil:
+    cdef int block
+    for block in range(search.blocks):
+        if (first[block] + second[block] + search.headroom[block]) & search.guards[block]:
+            return True
+    return False
+
+
+cdef inline bint may_attach(Search search, const Phrase* head, const Phrase* dependent) noexcept nogil:
+    """A word becomes a dependent only once it has all its given dependents, so there are no dead ends."""
+    cdef int given = search.bag.tokens[search.leaves[dependent.root].token].head
+    return not dependent.missing and (given == FREE or given == search.leaves[head.root].token)

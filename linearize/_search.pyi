@@ -3,7 +3,16 @@ from ._weights import Weights
 
 class Search:
     def __init__(
-        self, bag: Bag, weights: Weights, *, scaled: bool, steps: int, count: int = 1, chart: int | None = None
+        self,
+        bag: Bag,
+        weights: Weights,
+        *,
+        scaled: bool,
+        steps: int,
+        count: int = 1,
+        chart: int | None = None,
+        agenda: int = ...,
+        collect_from: int = ...,
     ) -> None: ...
     @property
     def steps(self) -> int: ...

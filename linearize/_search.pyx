@@ -31,6 +31,7 @@ cdef enum:
     CHART_PER_WORD = 16
     AGENDA_LIMIT = 1 << 20     # past this, the worse half is dropped
     COLLECT_FROM = 1 << 18     # phrases built before unreachable ones are freed
+    SAMPLE = 255               # candidates from which the median is judged
     ACCEPTED_BITS = 12
     WORK_PER_HYPOTHESIS = 16   # against 1 for a look at a chart entry
 
@@ -74,7 +75,7 @@ cdef Candidate heap_pop(Heap* heap) noexcept nogil:
 
 cdef class Search:
     def __init__(self, Bag bag not None, Weights weights not None, *, bint scaled, long long steps,
-                 int count=1, chart=None):
+                 int count=1, chart=None, size_t agenda=AGENDA_LIMIT, int collect_from=COLLECT_FROM):
         self.pool = Pool()
         self.bag = bag
         self.weights = weights
@@ -82,7 +83,8 @@ cdef class Search:
         self.step_limit = steps
         self.chart_limit = chart or CHART_PER_WORD * bag.length
         self.goal_limit = count
-        self.collect_at = COLLECT_FROM
+        self.agenda_limit = max(agenda, <size_t>SAMPLE)
+        self.collect_at = collect_from
         self.goals = <Goal*>self.pool.alloc(count + 1, sizeof(Goal))
         self.accepted = <Accepted*>self.pool.alloc(1 << ACCEPTED_BITS, sizeof(Accepted))
         self.sequence = <int*>self.pool.alloc(2 * bag.length, sizeof(int))
@@ -114,9 +116,7 @@ cdef class Search:
         for token in range(self.bag.length):
             tags = tokens[token].tags if self.kind(token) == token else 0
             while tags:
-                self.leaves[count] = Leaf(
-                    tokens[token].spelling.lower, lowest_bit(tags) + 1, &tokens[token].spelling, token
-                )
+                self.leaves[count] = Leaf(tokens[token].word, lowest_bit(tags) + 1, &tokens[token].spelling, token)
                 count += 1
                 tags &= tags - 1
             self.first_leaf[token + 1] = count
@@ -147,22 +147,6 @@ cdef class Search:
         self.blocks = (start + 63) // 64
         return 0
 
-    cdef float scale(self, int size) noexcept nogil:
-        """One over the number of actions that build a hypothesis."""
-        return <float>1 / (2 * size - 1) if self.scaled else 1
-
-    cdef bint collide(self, const uint64_t* first, const uint64_t* second) noexcept nogil:
-        cdef int block
-        for block in range(self.blocks):
-            if (first[block] + second[block] + self.headroom[block]) & self.guards[block]:
-                return True
-        return False
-
-    cdef bint may_attach(self, const Phrase* head, const Phrase* dependent) noexcept nogil:
-        """A word becomes a dependent only once it has all its given dependents, so there are no dead ends."""
-        cdef int given = self.bag.tokens[self.leaves[dependent.root].token].head
-        return not dependent.missing and (given == FREE or given == self.leaves[head.root].token)
-
     cdef void describe(self, Candidate candidate, Phrase* phrase) noexcept nogil:
         cdef const Phrase* dependent
         if candidate.dependent < 0:
@@ -190,7 +174,7 @@ cdef class Search:
         if size == self.bag.length:
             self.describe(candidate[0], &whole)
             candidate.total += score_sentence(&self.scorer, &whole)
-        candidate.score = candidate.total * self.scale(size)
+        candidate.score = candidate.total * scale(self, size)
         self.steps += 1
         return size
 
@@ -271,17 +255,17 @@ cdef class Search:
         cdef int other, side, count = 0
         # The phrase meets itself too, as a bag may hold its words twice.
         heap_push(&self.chart, Candidate(
-            -self.phrases[phrase].total * self.scale(self.phrases[phrase].size), 0, phrase, -1, LEFT
+            -self.phrases[phrase].total * scale(self, self.phrases[phrase].size), 0, phrase, -1, LEFT
         ))
         for entry in range(self.chart.count):
             other = self.chart.items[entry].head
-            if self.collide(&self.usage[phrase * blocks], &self.usage[other * blocks]):
+            if collide(self, &self.usage[phrase * blocks], &self.usage[other * blocks]):
                 continue
-            if self.may_attach(&self.phrases[phrase], &self.phrases[other]):
+            if may_attach(self, &self.phrases[phrase], &self.phrases[other]):
                 for side in range(2):
                     self.start_scoring(&batch[count + side], phrase, other, side)
                 count += 2
-            if other != phrase and self.may_attach(&self.phrases[other], &self.phrases[phrase]):
+            if other != phrase and may_attach(self, &self.phrases[other], &self.phrases[phrase]):
                 for side in range(2):
                     self.start_scoring(&batch[count + side], other, phrase, side)
                 count += 2
@@ -297,7 +281,7 @@ cdef class Search:
         """Expand the best hypothesis; return whether the search is over."""
         if not self.agenda.count or self.steps >= self.step_limit:
             return True
-        if self.agenda.count > AGENDA_LIMIT:
+        if self.agenda.count > self.agenda_limit:
             self.prune_agenda()
         if self.phrase_count >= self.collect_at:
             self.collect_garbage()
@@ -328,8 +312,8 @@ cdef class Search:
 
     cdef void prune_agenda(self) noexcept nogil:
         """Drop the candidates that score at or below the median of a sample."""
-        cdef Candidate[255] items
-        cdef Heap sample = Heap(&items[0], 255, 255)
+        cdef Candidate[SAMPLE] items
+        cdef Heap sample = Heap(&items[0], SAMPLE, SAMPLE)
         cdef size_t i, kept = 0
         for i in range(sample.count):
             items[i] = self.agenda.items[i * (self.agenda.count // sample.count)]
@@ -337,7 +321,7 @@ cdef class Search:
         while sample.count > sample.capacity // 2:
             heap_pop(&sample)
         for i in range(self.agenda.count):
-            if self.agenda.items[i].score > items[0].score or i < AGENDA_LIMIT // 16:  # ties must not empty it
+            if self.agenda.items[i].score > items[0].score or i < SAMPLE // 8:  # ties must not empty it
                 self.agenda.items[kept] = self.agenda.items[i]
                 kept += 1
         self.agenda.count = kept
@@ -382,7 +366,7 @@ cdef class Search:
         for i in range(self.goal_count):
             self.goals[i].phrase = moved[self.goals[i].phrase]
         self.phrase_count = kept
-        self.collect_at = max(<int>COLLECT_FROM, 2 * kept)
+        self.collect_at = max(self.collect_at, 2 * kept)
         self.collections += 1
         free(moved)
         return 0
@@ -427,7 +411,7 @@ cdef class Search:
                     start + whole.sides[LEFT].width + 1
                 )
                 stack += [(whole.head, head_start), (whole.dependent, dependent_start)]
-        return self.phrases[phrase].total * self.scale(length), order, tags, heads
+        return self.phrases[phrase].total * scale(self, length), order, tags, heads
 
     def results(self):
         return [self.read(self.goals[i].phrase) for i in range(self.goal_count)]
@@ -435,7 +419,7 @@ cdef class Search:
     def score_derivation(self, derivation):
         """For tests: the score of (input index, tag), or of (head derivation, dependent derivation, side)."""
         phrase = self.replay(derivation)
-        return self.phrases[phrase].total * self.scale(self.phrases[phrase].size)
+        return self.phrases[phrase].total * scale(self, self.phrases[phrase].size)
 
     def replay(self, derivation):
         if len(derivation) == 3:

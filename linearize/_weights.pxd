@@ -25,13 +25,14 @@ cdef struct Gradient:
 # Templates write into a Sink. The same code scores (total() returns the dot product)
 # and learns (with a gradient attached, total() also adds `scale` to each feature).
 cdef struct Sink:
-    const char* table    # of floats in training, and else of levels
-    int width            # bytes a weight
-    float unit           # a level stands for level * |level| * unit
-    int shift            # a key's high bits are its slot
-    Gradient* gradient   # NULL while only scoring
+    # No field shares a type with slots or atoms, so that the compiler may keep them in registers.
+    const char* table   # of floats in training, and else of levels
+    long long width     # bytes a weight
+    long long shift     # a key's high bits are its slot
+    float unit          # a level stands for level * |level| * unit
+    Gradient* gradient  # NULL while only scoring
     float scale
-    int count
+    long long count
     uint32_t slots[BATCH]
 
 
@@ -64,7 +65,7 @@ cdef inline void note(Gradient* gradient, uint32_t slot, float amount) noexcept 
 
 cdef inline void add_key(Sink* sink, atom_t key) noexcept nogil:
     cdef uint32_t slot = key >> sink.shift
-    prefetch(sink.table + <size_t>slot * sink.width)
+    prefetch(sink.table + slot * sink.width)
     sink.slots[sink.count] = slot
     sink.count += 1
 

@@ -62,7 +62,9 @@ def split_lines(block: bytes) -> list[str]:
 def read_blocks(path: FilePath) -> Iterator[bytes]:
     """Runs of whole lines."""
     with ExitStack() as stack:
-        raw = cast(BufferedReader, sys.stdin.buffer if path == STANDARD_STREAM else stack.enter_context(open(path, "rb")))
+        raw = cast(
+            BufferedReader, sys.stdin.buffer if path == STANDARD_STREAM else stack.enter_context(open(path, "rb"))
+        )
         stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(GZIP_MAGIC) else raw
         unfinished: list[bytes] = []
         while chunk := stream.read1(CHUNK_BYTES):

@@ -90,7 +90,9 @@ class Linearizer:
         engine, words = self._choose(name), sentence.words
         result = engine.search(Bag(words, self._lexicon), budget, 1)[0] if words else Result(0.0, [], [], [])
         text = " ".join([words[index].form for index in result.order])
-        return Ordering(text, result.score, engine.name, result.fallback, sentence.id, partial(self._tree, words, result))
+        return Ordering(
+            text, result.score, engine.name, result.fallback, sentence.id, partial(self._tree, words, result)
+        )
 
     def _tree(self, words: tuple[Word, ...], result: Result) -> tuple[Word, ...]:
         ordered = []

@@ -24,7 +24,16 @@ MAGIC = b"linearize model\n"
 VERSION = 1
 VERSION_END = len(MAGIC) + 4
 HEADER_END = VERSION_END + hashlib.sha256().digest_size
-MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError, EOFError, zipfile.BadZipFile, zlib.error)
+MALFORMED = (
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    OverflowError,
+    EOFError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 Arrays = Mapping[str, NDArray[Any]]
 T = TypeVar("T")
@@ -47,7 +56,9 @@ class ModelFile:
             raise ModelError(f"{name}: the model has format {self.version}, not {VERSION}; upgrade linearize")
         try:
             with self._archive() as archive:
-                self.settings = {part: dict(values) for part, values in json.loads(archive["settings"].tobytes()).items()}
+                self.settings = {
+                    part: dict(values) for part, values in json.loads(archive["settings"].tobytes()).items()
+                }
         except MALFORMED as error:
             raise self._malformed(error) from error
 

@@ -32,7 +32,17 @@ def test_order_many_is_lazy(tiny):
 
 @pytest.mark.parametrize(
     "words",
-    [5, [5], [""], [" "], ["\ud800"], [Word("a", head=1)], [Word("a", head=-1)], [Word("a", head="0")], [Word("a", upos=1)]],
+    [
+        5,
+        [5],
+        [""],
+        [" "],
+        ["\ud800"],
+        [Word("a", head=1)],
+        [Word("a", head=-1)],
+        [Word("a", head="0")],
+        [Word("a", upos=1)],
+    ],
 )
 def test_bad_words(words):
     with pytest.raises(InputError):
@@ -47,7 +57,7 @@ def test_bad_options(options):
 
 def test_scramble_keeps_only_what_is_asked_for(treebank):
     def arcs(sentence):
-        return sorted((word.form, word.head and sentence.words[word.head - 1].form or "") for word in sentence)
+        return sorted((word.form, (word.head and sentence.words[word.head - 1].form) or "") for word in sentence)
 
     bags = list(linearize.scramble(treebank))
     assert all(word == Word(word.form) for bag in bags for word in bag)

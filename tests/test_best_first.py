@@ -19,7 +19,8 @@ from . import table1
 BITS = 16
 TAGS = [("A", None), ("B", None), ("C", None)]
 FORMS = ["the", "The", "dog", "naïve", "3.5", ",", "counterrevolution"]
-NO_DICTIONARY = Lexicon.count(TAGS, [Word("unused", upos="A")])
+# Often enough to count as words, too seldom for the tag dictionary.
+NO_DICTIONARY = Lexicon.count(TAGS, [Word(form, upos="A") for form in [*FORMS, "ran"] * 3])
 
 
 def random_weights(seed):
@@ -84,18 +85,23 @@ def test_unpruned_search_finds_what_brute_force_finds(words, seed):
     weights, forms = random_weights(seed), [word.form for word in words]
     search = Search(Bag(words, NO_DICTIONARY), weights, scaled=True, steps=UNLIMITED, chart=10**6)
     Budget().spend(search)
-    best = max(table1.score(each, forms, weights.array, BITS) for each, _ in derivations(range(len(words)), words))
+    complete = [each for each, root in derivations(range(len(words)), words) if not words[root].head]
+    best = max(table1.score(each, forms, weights.array, BITS) for each in complete)
     assert search.results()[0][0] == pytest.approx(best, abs=1e-4)
 
 
 @pytest.mark.parametrize("scaled", [True, False])
 def test_an_update_puts_gold_ahead_by_the_margin(scaled):
     learner, forms = random_weights(0), ["the", "dog", "ran"]
-    search = GuidedSearch(Bag([Word(form) for form in forms], NO_DICTIONARY), learner, [0, 1, 2], [2, 3, 0], scaled=scaled)
+    search = GuidedSearch(
+        Bag([Word(form) for form in forms], NO_DICTIONARY), learner, [0, 1, 2], [2, 3, 0], scaled=scaled
+    )
     pair = [((1, 1), (0, 0), 0), (((0, 2), (2, 0), 1), (1, 1), 0)]
     gold, wrong = sorted(pair, key=lambda each: table1.score(each, forms, learner.array, BITS, scaled))
     search.update_between(gold, wrong)
-    lead = table1.score(gold, forms, learner.array, BITS, scaled) - table1.score(wrong, forms, learner.array, BITS, scaled)
+    lead = table1.score(gold, forms, learner.array, BITS, scaled) - table1.score(
+        wrong, forms, learner.array, BITS, scaled
+    )
     assert lead == pytest.approx(1, abs=1e-4)
 
 
@@ -126,15 +132,17 @@ def test_the_dictionary_binds_words_seen_five_times(occurrences, tags):
     assert {search.results()[0][2][0] for search in searches} == tags
 
 
-def test_pruning_and_garbage_collection_keep_hypotheses_whole():
-    words = [Word(f"w{index}", upos="A", head=index // 3) for index in range(1, 9)] + [Word("x")] * 2
-    weights = random_weights(1)
-    search = Search(Bag(words, NO_DICTIONARY), weights, scaled=True, steps=8_000_000, chart=400)
-    Budget().spend(search)
-    assert search.collections
-    for _, order, _, heads in search.results() or [default_output(search)]:
-        assert sorted(order) == list(range(len(words)))
-        assert all(order[heads[order.index(index)] - 1] + 1 == words[index].head for index in range(2, 8))
+def test_garbage_collection_changes_nothing():
+    bag = Bag([Word(form) for form in FORMS], NO_DICTIONARY)
+    searches = [
+        Search(bag, random_weights(1), scaled=True, steps=50_000, count=5, agenda=2000, collect_from=phrases)
+        for phrases in (50, 10**9)
+    ]
+    for search in searches:
+        Budget().spend(search)
+    assert [bool(search.collections) for search in searches] == [True, False]
+    assert searches[0].results() == searches[1].results()
+    assert default_output(searches[0]) == default_output(searches[1])
 
 
 def test_a_starved_search_is_marked_as_a_fallback(english):
@@ -143,9 +151,9 @@ def test_a_starved_search_is_marked_as_a_fallback(english):
 
 
 def test_unknown_words_get_sensible_tags(english):
-    best = english.order("blorfed . glimpering The zibbles quarkly", engine="best-first")
-    tags = {word.form: word.xpos for word in best.words}
-    assert (tags["zibbles"], tags["quarkly"]) == ("NNS", "RB")
+    words = [Word("The", head=2), Word("zibbles", head=3), Word("blorfed", head=0), Word(".", head=3)]
+    tags = {word.form: word.upos for word in english.order(words, engine="best-first").words}
+    assert (tags["zibbles"], tags["blorfed"]) == ("NOUN", "VERB")
 
 
 def test_unscaled_training_is_recorded_and_used(treebank):

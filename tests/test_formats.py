@@ -76,7 +76,10 @@ def test_ordered_conllu_says_where_words_came_from(read, tiny, tmp_path):
     linearize.write([tiny.order(sentence)], tmp_path / "out.conllu")
     first, second, *rows, _ = (tmp_path / "out.conllu").read_text().splitlines()
     assert (first, second) == ("# sent_id = 1", "# text = The dog")
-    assert [(each.split("\t")[6], each.split("\t")[9]) for each in rows] == [("2", "InputId=2"), ("0", "Gloss=x|InputId=1")]
+    assert [(each.split("\t")[6], each.split("\t")[9]) for each in rows] == [
+        ("2", "InputId=2"),
+        ("0", "Gloss=x|InputId=1"),
+    ]
 
 
 @pytest.mark.parametrize("format", ["text", "conllu"])

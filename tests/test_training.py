@@ -10,7 +10,9 @@ from linearize.treebank import lift
 def test_a_tiny_treebank_is_learnt_exactly(tiny, treebank):
     for gold, bag in zip(treebank, linearize.scramble(treebank), strict=True):
         best = tiny.order(bag, engine="best-first")
-        assert [(w.form, w.upos, w.xpos, w.head) for w in best.words] == [(w.form, w.upos, w.xpos, w.head) for w in gold]
+        assert [(w.form, w.upos, w.xpos, w.head) for w in best.words] == [
+            (w.form, w.upos, w.xpos, w.head) for w in gold
+        ]
 
 
 def test_the_seed_decides_the_model(treebank, tmp_path):

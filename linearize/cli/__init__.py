@@ -15,7 +15,9 @@ from .scramble import scramble
 from .train import train
 
 
-@click.group(commands=[order, train, scramble, evaluate, info], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[order, train, scramble, evaluate, info], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="linearize")
 def linearize() -> None:
     """Put words in order, from a bag of words to a full dependency tree.

@@ -13,7 +13,9 @@ from . import options
 @click.command()
 @click.argument("gold")
 @click.argument("output", default="-")
-@click.option("--from", "source_format", type=options.FORMAT, help="Format of GOLD.  [default: by file name or content]")
+@click.option(
+    "--from", "source_format", type=options.FORMAT, help="Format of GOLD.  [default: by file name or content]"
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def evaluate(gold: str, output: str, source_format: str | None, as_json: bool) -> None:
     """Score the sentences of OUTPUT against those of GOLD.

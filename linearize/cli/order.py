@@ -19,7 +19,9 @@ from . import options
 @options.source_format
 @click.option("--to", type=options.FORMAT, default="text", show_default=True, help="Output format.")
 @click.option("--engine", type=click.Choice(["auto", *ENGINES]), default="auto", show_default=True, help="The search.")
-@click.option("--timeout", type=options.SECONDS, metavar="SECONDS", help="Time for each sentence; lifts the step limit.")
+@click.option(
+    "--timeout", type=options.SECONDS, metavar="SECONDS", help="Time for each sentence; lifts the step limit."
+)
 @click.option("--steps", type=options.COUNT, metavar="N", help="Hypotheses that best-first may score for a sentence.")
 def order(
     file: str,

@@ -10,14 +10,14 @@ from .base import Engine, Gold, Result, Setting
 
 # Given arcs leave fewer hypotheses worth scoring, and make each costlier to find.
 STEPS_PER_WORD = 200
-STEPS_PER_FRAGMENT = 1200
+STEPS_PER_FRAGMENT = 1000
 
 
 class BestFirst(Engine):
     name = "best-first"
     templates = "table-1+spelling/1"
     table_bits = 22
-    epochs = 10
+    epochs = 8
     settings = (Setting(0, 0), Setting(1, 0), Setting(0.5, 0.5), Setting(1, 1))
 
     @property
