@@ -29,7 +29,7 @@ bench: .venv/built
 	$(BIN)/python -m benchmarks.quality $(DATA)/en_ewt
 
 model: .venv/built
-	$(BIN)/linearize train $(DATA)/en_ewt/train.conllu.gz --dev $(DATA)/en_ewt/dev.conllu.gz \
+	$(BIN)/linearize train $(DATA)/en_ewt/train.conllu.gz --epochs 4 \
 		-o linearize/data/english.model
 
 clean:

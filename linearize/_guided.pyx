@@ -20,11 +20,13 @@ from ._features cimport (
     settle,
     start_phrase,
 )
+from ._hashing cimport atom_t, fold
 from ._memory cimport bit
 from ._search cimport Candidate, Search, heap_pop, heap_push, scale
 from ._weights cimport Learner
 
 cdef float MARGIN = 1
+cdef atom_t DECOY_ODDS = 2  # one word in so many is also tried with a wrong tag
 # The paper corrects every wrong hypothesis that comes up. Most are stale by then, and more of them only cost time.
 cdef size_t MISTAKES_PER_GOLD = 2
 
@@ -35,7 +37,7 @@ cdef class GuidedSearch(Search):
     cdef bint* proposed      # by that number
     cdef Candidate* waiting  # the gold part of the agenda; `agenda` holds the rest
     cdef int waiting_count
-    cdef size_t mistakes
+    cdef size_t mistakes, expanded
 
     def __init__(self, Bag bag not None, Learner learner not None, tags, heads, *, bint scaled):
         """The bag's input order is the gold order; `tags` and `heads` (from 1) are its projective tree."""
@@ -96,6 +98,23 @@ cdef class GuidedSearch(Search):
             self.waiting_count += 1
         return 0
 
+    cdef int enqueue_leaves(self) except -1 nogil:
+        """A few words also enter the chart with a wrong tag; else nothing teaches what such a tag does to a phrase."""
+        cdef int token, first, count
+        cdef atom_t chance
+        cdef Candidate leaf
+        cdef Phrase phrase
+        Search.enqueue_leaves(self)
+        for token in range(self.bag.length):
+            first, count = self.first_leaf[token], self.first_leaf[token + 1] - self.first_leaf[token]
+            chance = fold(self.learner.time, token)
+            if count > 1 and chance % DECOY_ODDS == 0:
+                leaf = self.propose(first + (chance >> 32) % count, -1, LEFT)
+                self.describe(leaf, &phrase)
+                if map_get(self.gold.c_map, identify(&phrase)) == NULL:
+                    self.expand(self.build(leaf))
+        return 0
+
     cdef float rescore(self, const Phrase* phrase) noexcept nogil:
         """The unscaled score under the present weights, from every action that built the phrase."""
         cdef float score = score_sentence(&self.scorer, phrase) if phrase.size == self.bag.length else 0
@@ -137,7 +156,7 @@ cdef class GuidedSearch(Search):
                 worst = i
         if (
             self.agenda.count and self.agenda.items[0].score >= self.waiting[best].score
-            and self.mistakes < MISTAKES_PER_GOLD * (self.chart.count + 1)
+            and self.mistakes < MISTAKES_PER_GOLD * (self.expanded + 1)
         ):
             wrong = heap_pop(&self.agenda)
             self.mistakes += 1
@@ -149,6 +168,7 @@ cdef class GuidedSearch(Search):
         self.waiting[best] = self.waiting[self.waiting_count]
         if self.phrases[phrase].size == self.bag.length:
             return True
+        self.expanded += 1
         self.expand(phrase)
         return False
 
