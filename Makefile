@@ -3,13 +3,15 @@ DATA ?= ../shared/data
 BIN := .venv/bin
 KERNELS := $(wildcard linearize/*.pyx linearize/*.pxd)
 
-.PHONY: demo test lint dist bench model clean
+.PHONY: demo test tools lint dist bench model clean
 
 demo: .venv/built
 	echo "arrived . dog The" | $(BIN)/linearize order
 
 test: .venv/built
 	$(BIN)/pytest
+
+tools: .venv/tools
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -29,8 +31,8 @@ bench: .venv/built
 	$(BIN)/python -m benchmarks.quality $(DATA)/en_ewt
 
 model: .venv/built
-	$(BIN)/linearize train $(DATA)/en_ewt/train.conllu.gz --epochs 4 \
-		-o linearize/data/english.model
+	$(BIN)/linearize train $(DATA)/en_ewt/train.conllu.gz -o linearize/data/english.model \
+		$(foreach name,masc movie_reviews product_reviews speeches,--text $(DATA)/en_text/$(name).txt.gz)
 
 clean:
 	rm -rf .venv build dist *.egg-info linearize/*.so

@@ -23,7 +23,7 @@ def scoring_rate(model: linearize.Linearizer, bags: list[linearize.Sentence]) ->
     engine = ModelFile.read(BUNDLED_MODEL).unpack(BestFirst.name, BestFirst.unpack)
     started, steps = perf_counter(), 0
     for bag in bags:
-        search = engine.start(Bag(bag.words, model._lexicon), Budget(), 1)
+        search = engine.start(Bag(bag.words, model._language), Budget(), 1)
         Budget().spend(search)
         steps += search.steps
     return steps / (perf_counter() - started)

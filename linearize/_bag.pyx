@@ -5,9 +5,11 @@ of their subtrees. Where several roots are given, the others hang from the large
 """
 
 from libc.stdlib cimport qsort
+from murmurhash.mrmr cimport hash64
 
-from ._hashing cimport fold, string_atom
-from ._lexicon cimport spell
+from ._hashing cimport PyUnicode_AsUTF8AndSize, fold, string_atom
+from ._lexicon cimport Lexicon
+from ._spelling cimport SMALL, spell
 
 
 cdef struct Place:
@@ -26,21 +28,24 @@ cdef int compare_places(const void* first, const void* second) noexcept nogil:
     return a.source - b.source
 
 
-cdef int read_word(object word, Lexicon lexicon, Token* token) except -1:
-    spell(word.form, &token.spelling)
-    token.word = lexicon.word_atom(&token.spelling)
-    token.upos = string_atom(word.upos)
-    token.xpos = string_atom(word.xpos)
-    token.label = string_atom(word.label)
-    token.lemma = string_atom(word.lemma)
-    token.feats = string_atom(word.feats)
-    token.tags = lexicon.allowed_tags(token.spelling.form, token.upos, token.xpos)
-    head = word.head
-    token.head = FREE if head is None else ROOT if head == 0 else <int>head - 1
-    token.size = 1
-    token.signature = fold(fold(fold(token.spelling.form, token.upos), token.xpos), token.head == ROOT)
-    token.signature = fold(fold(fold(token.signature, token.label), token.lemma), token.feats)
+cdef int split_atoms(object text, char separator, atom_t* atoms, int limit) except -1:
+    """Hash the first `limit` parts of a string."""
+    cdef Py_ssize_t size, end, start = 0
+    cdef const char* utf8 = PyUnicode_AsUTF8AndSize(text, &size)
+    cdef int count = 0
+    for end in range(size + 1):
+        if (end == size or utf8[end] == separator) and count < limit:
+            atoms[count] = hash64(<void*>(utf8 + start), end - start, 1)
+            count += 1
+            start = end + 1
     return 0
+
+
+cdef int capital_habit(object word, int counted) except -1:
+    """What the word's own annotation says of its capital outweighs what was counted."""
+    if word.lemma is not None and word.lemma[:1].islower():
+        return SMALL_LEMMA
+    return NAME if word.upos == "PROPN" else counted
 
 
 cdef int sign_subtrees(Token* tokens, int length, int* upward, int* waiting) except -1:
@@ -87,20 +92,21 @@ cdef void merge_roots(Token* tokens, int length) noexcept:
 
 
 cdef class Bag:
-    def __init__(self, words, Lexicon lexicon not None):
+    def __init__(self, words, Language language not None):
         cdef int i, length = len(words)
         if not length:
             raise ValueError("a bag needs a word")
         self.pool = Pool()
-        self.lexicon = lexicon
+        self.language = language
+        self.unseen = []
         self.tokens = <Token*>self.pool.alloc(length, 2 * sizeof(Token) + sizeof(Place) + 2 * sizeof(int))
         cdef Token* unsorted = self.tokens + length
         cdef Place* places = <Place*>(unsorted + length)
         cdef int* upward = <int*>(places + length)
         cdef int* position = upward + length
         for i in range(length):
-            read_word(words[i], lexicon, &unsorted[i])
             unsorted[i].source = i
+            self.read_word(words[i], &unsorted[i])
         sign_subtrees(unsorted, length, upward, position)
         merge_roots(unsorted, length)
 
@@ -128,6 +134,81 @@ cdef class Bag:
                 self.fragments += 1
             self.tokens[position[token.source]] = token[0]
         self.length = length
+
+    cdef int read_word(self, object word, Token* token) except -1:
+        cdef Language language = self.language
+        cdef Lexicon lexicon = language.lexicon
+        cdef Spelling* spelling = &token.spelling
+        form, upos, xpos, head, label, feats = word.form, word.upos, word.xpos, word.head, word.label, word.feats
+        token.upos, token.xpos = string_atom(upos), string_atom(xpos)
+        token.label, token.lemma, token.feats = string_atom(label), string_atom(word.lemma), string_atom(feats)
+        token.head = FREE if head is None else ROOT if head == 0 else <int>head - 1
+        token.size = 1
+        token.signature = fold(fold(fold(string_atom(form), token.upos), token.xpos), token.head == ROOT)
+        token.signature = fold(fold(fold(token.signature, token.label), token.lemma), token.feats)
+
+        if language.delexicalized:
+            token.lemma = token.xpos = 0
+        else:
+            spell(str(form), spelling)
+        token.word = lexicon.word_atom(spelling)
+        token.lemma = token.lemma if token.word == spelling.lower else 0
+        token.word_id = language.word_ids.get(spelling.form) or language.word_ids.get(spelling.lower)
+        token.word_class = language.classes.get_class(spelling)
+        if spelling.case != SMALL:
+            token.capital = 8 * spelling.case + capital_habit(word, language.capitals.get(spelling.lower))
+            self.cased = True
+
+        if token.upos and upos not in language.known_upos:
+            self.unseen.append((token.source, "UPOS", upos))
+            token.upos = 0
+        if token.xpos and xpos not in language.known_xpos:
+            self.unseen.append((token.source, "XPOS", xpos))
+            token.xpos = 0
+        token.tagged = token.upos != 0 or token.xpos != 0
+        token.matching = lexicon.matching_tags(token.upos, token.xpos)
+        token.tags = lexicon.allowed_tags(spelling.form, token.matching)
+        lexicon.guess(spelling, token.word_class, token.matching, &token.guesses)
+        token.upos = token.upos or lexicon.upos[token.guesses.tags[0]]
+        token.xpos = token.xpos or lexicon.xpos[token.guesses.tags[0]] or token.upos
+
+        if label is not None:
+            split_atoms(label, b":", &token.relation, 1)
+            if label not in language.known_labels:
+                self.unseen.append((token.source, "label", label))
+                token.label = token.relation = token.relation if label.partition(":")[0] in language.known_labels else 0
+        if feats is not None:
+            split_atoms(feats, b"|", token.traits, MAX_TRAITS)
+        return 0
+
+    cdef int* invert_sources(self, Pool pool) except NULL:
+        """The tokens in the input's order: for training and scoring, which are given an order."""
+        cdef int* by_source = <int*>pool.alloc(self.length, sizeof(int))
+        cdef int token
+        for token in range(self.length):
+            by_source[self.tokens[token].source] = token
+        return by_source
+
+    def is_nested(self):
+        """Whether, in the input's order, some projective tree keeps all the given arcs."""
+        cdef int* by_source = self.invert_sources(self.pool)
+        cdef int position, node
+        left, stack = [self.tokens[node].size for node in range(self.length)], []
+        for position in range(self.length):
+            node, opened = by_source[position], []
+            while node >= 0 and left[node] == self.tokens[node].size:
+                opened.append(node)
+                node = self.tokens[node].head
+            if stack and node != FREE and node != stack[len(stack) - 1]:
+                return False
+            stack += reversed(opened)
+            node = by_source[position]
+            while node >= 0:
+                left[node] -= 1
+                if not left[node]:
+                    stack.pop()
+                node = self.tokens[node].head
+        return True
 
     @property
     def sources(self):

@@ -10,7 +10,7 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport qsort
 
 from ._features cimport LEFT
-from ._search cimport Candidate, Search, collide, may_attach
+from ._search cimport Candidate, Search, collide, may_attach, may_stand
 
 
 cdef struct Piece:
@@ -80,6 +80,8 @@ cdef bint improve(Search search, int head, int dependent, Candidate* best) noexc
     cdef int side
     if may_attach(search, &search.phrases[head], &search.phrases[dependent]):
         for side in range(2):
+            if not may_stand(search, &search.phrases[head], &search.phrases[dependent], side):
+                continue
             candidate = search.propose(head, dependent, side)
             candidate.score = candidate.total - search.phrases[head].total - search.phrases[dependent].total
             if candidate.score > best.score:
@@ -110,20 +112,45 @@ cdef int build_given_arcs(Search search, Piece* pieces, int count) except -1 nog
     return count
 
 
+cdef int join_by_size(Search search, Piece* pieces, int count) except -1 nogil:
+    cdef Candidate best
+    count = build_given_arcs(search, pieces, count)
+    qsort(pieces, count, sizeof(Piece), largest_first)
+    cdef int i, whole = pieces[0].phrase
+    for i in range(1, count):
+        best.score = -INFINITY
+        improve(search, whole, pieces[i].phrase, &best)
+        improve(search, pieces[i].phrase, whole, &best)
+        whole = search.build(best)
+    return whole
+
+
+cdef int join_neighbours(Search search, Piece* pieces, int count) except -1 nogil:
+    """When the order is fixed: take the best join of two neighbours, again and again."""
+    cdef int i, j, kept = 0, dropped = 0
+    cdef Candidate best
+    while count > 1:
+        best.score = -INFINITY
+        for i in range(count):
+            for j in range(count):
+                if improve(search, pieces[i].phrase, pieces[j].phrase, &best):
+                    kept, dropped = i, j
+        if best.score == -INFINITY:
+            with gil:
+                raise ValueError("given arcs cross")
+        pieces[kept] = piece(search, search.build(best))
+        count -= 1
+        pieces[dropped] = pieces[count]
+    return pieces[0].phrase
+
+
 def default_output(Search search not None):
     """A complete hypothesis, in the form of Search.results()."""
     cdef Pool pool = Pool()
     cdef Piece* pieces = <Piece*>pool.alloc(search.chart.count + search.bag.length, sizeof(Piece))
     cdef uint64_t* used = <uint64_t*>pool.alloc(search.blocks, sizeof(uint64_t))
-    cdef int i, whole, count
-    cdef Candidate best
+    cdef int whole, count
     with nogil:
-        count = build_given_arcs(search, pieces, cover(search, pieces, used))
-        qsort(pieces, count, sizeof(Piece), largest_first)
-        whole = pieces[0].phrase
-        for i in range(1, count):
-            best.score = -INFINITY
-            improve(search, whole, pieces[i].phrase, &best)
-            improve(search, pieces[i].phrase, whole, &best)
-            whole = search.build(best)
+        count = cover(search, pieces, used)
+        whole = join_neighbours(search, pieces, count) if search.in_order else join_by_size(search, pieces, count)
     return search.read(whole)

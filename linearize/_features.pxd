@@ -1,7 +1,7 @@
 from libc.stdint cimport uint64_t
 
 from ._hashing cimport atom_t
-from ._lexicon cimport Spelling
+from ._spelling cimport Spelling
 from ._weights cimport Sink
 
 cdef enum:

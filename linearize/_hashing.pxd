@@ -34,7 +34,7 @@ cdef inline atom_t fold(atom_t key, atom_t atom) noexcept nogil:
     return key ^ (key >> 29)
 
 
-cdef inline atom_t string_atom(str text) except? 0:
+cdef inline atom_t string_atom(object text) except? 0:
     """0 stands for a value that is not given."""
     cdef Py_ssize_t size
     if text is None:

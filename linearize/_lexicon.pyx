@@ -1,42 +1,36 @@
-"""The tag set and the tag dictionary.
+"""The tag set, the tag dictionary, and a word's likely tags out of context.
 
 A tag is a pair of UPOS and XPOS, known to the engines by its index.
 """
 
-from preshed.maps cimport map_get
+from libc.string cimport memset
 
 from ._hashing cimport fold, string_atom
 from ._memory cimport bit, lowest_bit
+from ._spelling cimport spell
 
 from collections import Counter
 
 import numpy as np
 
+cdef enum:
+    CLUES = 7
+    EVERY_WORD = 1  # a key
+
 cdef uint64_t DICTIONARY_THRESHOLD = 5  # rarer words may take any tag
-cdef int SHAPE_RUNS = 4
+cdef float CLUE_PRIOR = 1               # how many sightings a vaguer clue is worth
+cdef float GUESS_RATIO = 0.04           # of the best tag's probability
 
 
-cdef int spell(str form, Spelling* spelling) except -1:
-    cdef str lower = form.lower()
-    cdef Py_ssize_t length = len(lower)
-    cdef Py_UCS4 character, kind, previous = 0
-    cdef atom_t suffix = 0
-    cdef int i, runs = 0
-    spelling.form = string_atom(form)
-    spelling.lower = string_atom(lower)
-    for i in range(3):
-        if i < length:
-            character = lower[length - 1 - i]
-            suffix = fold(suffix, <atom_t>character)
-        spelling.suffixes[i] = suffix
-    spelling.shape = 0
-    for character in form:
-        kind = "X" if character.isupper() else "x" if character.isalpha() else "9" if character.isdigit() else character
-        if kind != previous and runs < SHAPE_RUNS:
-            spelling.shape = fold(spelling.shape, <atom_t>kind)
-            previous = kind
-            runs += 1
-    return 0
+cdef void list_clues(const Spelling* spelling, int word_class, atom_t* keys) noexcept nogil:
+    """The keys under which a word's tags are counted, from the vaguest to the form itself."""
+    keys[0] = EVERY_WORD
+    keys[1] = fold(spelling.shape, 1)
+    keys[2] = fold(keys[1], spelling.suffixes[1])
+    keys[3] = fold(keys[2], spelling.suffixes[2])
+    keys[4] = fold(fold(word_class, spelling.case), spelling.suffixes[0])
+    keys[5] = fold(spelling.lower, 0)
+    keys[6] = spelling.form
 
 
 def choose_tags(words):
@@ -58,28 +52,30 @@ cdef class Lexicon:
             self.upos[index] = string_atom(upos)
             self.xpos[index] = string_atom(xpos)
         self.keys = keys
-        self.rare = min(2, int(counts.sum()) // 20_000)  # a tiny treebank has no words to spare
+        self.rows = Vocabulary(keys, np.arange(1, len(keys) + 1, dtype=np.uint32))
         self.counts = counts
-        self.rows = PreshMap(2 * len(keys) + 8)
-        cdef const uint64_t[::1] view = keys
-        cdef Py_ssize_t row
-        for row in range(view.shape[0]):
-            self.rows.set(view[row], <void*>(row + 1))
+        self.totals = counts.sum(axis=1, dtype=np.uint32)
+        self.rare = min(<uint64_t>2, self.frequency(EVERY_WORD) // 10_000)  # a tiny treebank has no words to spare
 
     @staticmethod
-    def count(tags, words):
+    def count(tags, words, Vocabulary classes not None, bint delexicalized):
         """The lexicon of tagged `words`."""
         cdef Lexicon empty = Lexicon(tags, np.zeros(0, np.uint64), np.zeros((0, len(tags)), np.uint32))
         cdef Spelling spelling
+        cdef atom_t[CLUES] clues
         keys, columns, amounts = [], [], []
+        memset(&spelling, 0, sizeof(Spelling))
         for (form, upos, xpos), amount in Counter([(word.form, word.upos, word.xpos) for word in words]).items():
-            spell(form, &spelling)
-            keys += [spelling.form, fold(spelling.lower, 0)]
-            columns += [empty.tag_index(upos, xpos)] * 2
-            amounts += [amount] * 2
+            if not delexicalized:
+                spell(form, &spelling)
+            list_clues(&spelling, classes.get_class(&spelling), clues)
+            keys += clues
+            columns += [empty.tag_index(upos, xpos)] * CLUES
+            # The vaguer clues serve unknown words, which behave like the average word type rather than token.
+            amounts += [amount, 1, 1, 1, 1, amount, amount]
         keys, rows = np.unique(np.array(keys, np.uint64), return_inverse=True)
         counts = np.zeros((len(keys), len(tags)), np.uint32)
-        np.add.at(counts, (rows, columns), amounts)
+        np.add.at(counts, (rows, np.array(columns, int)), np.array(amounts, np.uint32))
         return Lexicon(tags, keys, counts)
 
     def pack(self):
@@ -89,17 +85,9 @@ cdef class Lexicon:
         """The commonest tag that fits."""
         return lowest_bit(self.matching_tags(string_atom(upos), string_atom(xpos)))
 
-    cdef const uint32_t* tag_counts(self, atom_t key) noexcept nogil:
-        cdef size_t row = <size_t>map_get(self.rows.c_map, key)
-        return &self.counts[row - 1, 0] if row else NULL
-
     cdef uint64_t frequency(self, atom_t key) noexcept nogil:
-        cdef const uint32_t* counts = self.tag_counts(key)
-        cdef uint64_t occurrences = 0
-        cdef int tag
-        for tag in range(self.tag_count if counts else 0):
-            occurrences += counts[tag]
-        return occurrences
+        cdef size_t row = self.rows.get(key)
+        return self.totals[row - 1] if row else 0
 
     cdef atom_t word_atom(self, const Spelling* spelling) noexcept nogil:
         """Rare words stand in for unknown ones in training, and their features would only crowd the table."""
@@ -114,14 +102,47 @@ cdef class Lexicon:
             fine |= <uint64_t>(xpos != 0 and self.xpos[tag] == xpos) << tag
         return (coarse & fine) or fine or coarse or (~<uint64_t>0 >> (MAX_TAGS - self.tag_count))
 
-    cdef uint64_t allowed_tags(self, atom_t form, atom_t upos, atom_t xpos) noexcept nogil:
+    cdef uint64_t allowed_tags(self, atom_t form, uint64_t matching) noexcept nogil:
         """The matching tags, narrowed by the dictionary unless that leaves none."""
-        cdef uint64_t matching = self.matching_tags(upos, xpos), seen = 0
-        cdef const uint32_t* counts = self.tag_counts(form)
-        cdef int tag
-        if self.frequency(form) < DICTIONARY_THRESHOLD:
+        if not matching & (matching - 1) or self.frequency(form) < DICTIONARY_THRESHOLD:
             return matching
+        cdef size_t row = self.rows.get(form) - 1
+        cdef uint64_t seen = 0
+        cdef int tag
         for tag in range(self.tag_count):
-            if counts[tag]:
-                seen |= bit(tag)
+            seen |= <uint64_t>(self.counts[row, tag] != 0) << tag
         return (matching & seen) or matching
+
+    cdef void guess(self, const Spelling* spelling, int word_class, uint64_t matching, Guesses* guesses) noexcept nogil:
+        """Each clue's counts are smoothed with the estimate from the clues before it."""
+        cdef float[MAX_TAGS] estimate
+        cdef atom_t[CLUES] clues
+        cdef int i, tag, best
+        cdef size_t row
+        cdef float share, weight = 1, mass = 0
+        guesses.count, guesses.tags[0], guesses.probabilities[0] = 1, lowest_bit(matching), 1
+        if not matching & (matching - 1):
+            return
+        list_clues(spelling, word_class, clues)
+        for tag in range(MAX_TAGS):
+            estimate[tag] = 1e-9
+        for i in reversed(range(CLUES)):
+            row = self.rows.get(clues[i])
+            if row:
+                share = weight / (self.totals[row - 1] + CLUE_PRIOR)
+                for tag in range(self.tag_count):
+                    estimate[tag] += share * <int>self.counts[row - 1, tag]
+                weight = share * CLUE_PRIOR
+                if weight < 1e-4:
+                    break
+        for tag in range(self.tag_count):
+            estimate[tag] = estimate[tag] if matching & bit(tag) else 0
+            mass += estimate[tag]
+        for i in range(MAX_GUESSES):
+            best = guesses.tags[0]
+            for tag in range(self.tag_count):
+                best = tag if estimate[tag] > estimate[best] else best
+            if i and not estimate[best] > GUESS_RATIO * guesses.probabilities[0] * mass:
+                break
+            guesses.count, guesses.tags[i], guesses.probabilities[i] = i + 1, best, estimate[best] / mass
+            estimate[best] = 0

@@ -43,6 +43,7 @@ cdef class Search:
     cdef Weights weights
     cdef Scorer scorer
     cdef bint scaled
+    cdef bint in_order  # whether only the input's order is allowed
     cdef readonly long long steps  # hypotheses scored so far
     cdef long long step_limit
     cdef readonly int collections
@@ -77,6 +78,7 @@ cdef class Search:
     cdef int enqueue(self, Candidate candidate, int size) except -1 nogil
     cdef int add_goal(self, Candidate candidate) except -1 nogil
     cdef int enqueue_leaves(self) except -1 nogil
+    cdef int start_joins(self, Candidate* batch, int head, int dependent) noexcept nogil
     cdef int enqueue_batch(self, Candidate* batch, int count) except -1 nogil
     cdef int expand(self, int phrase) except -1 nogil
     cdef bint step(self) except -1 nogil
@@ -104,3 +106,14 @@ cdef inline bint may_attach(Search search, const Phrase* head, const Phrase* dep
     """A word becomes a dependent only once it has all its given dependents, so there are no dead ends."""
     cdef int given = search.bag.tokens[search.leaves[dependent.root].token].head
     return not dependent.missing and (given == FREE or given == search.leaves[head.root].token)
+
+
+cdef inline int edge_source(Search search, const Phrase* phrase, int side) noexcept nogil:
+    return search.bag.tokens[search.leaves[phrase.sides[side].edge[0]].token].source
+
+
+cdef inline bint may_stand(Search search, const Phrase* head, const Phrase* dependent, int side) noexcept nogil:
+    return (
+        not search.in_order
+        or edge_source(search, dependent, 1 - side) - edge_source(search, head, side) == 2 * side - 1
+    )

@@ -10,6 +10,7 @@ class Search:
         scaled: bool,
         steps: int,
         count: int = 1,
+        in_order: bool = False,
         chart: int | None = None,
         agenda: int = ...,
         collect_from: int = ...,

@@ -75,11 +75,12 @@ cdef Candidate heap_pop(Heap* heap) noexcept nogil:
 
 cdef class Search:
     def __init__(self, Bag bag not None, Weights weights not None, *, bint scaled, long long steps,
-                 int count=1, chart=None, size_t agenda=AGENDA_LIMIT, int collect_from=COLLECT_FROM):
+                 int count=1, bint in_order=False,
+                 chart=None, size_t agenda=AGENDA_LIMIT, int collect_from=COLLECT_FROM):
         self.pool = Pool()
         self.bag = bag
         self.weights = weights
-        self.scaled = scaled
+        self.scaled, self.in_order = scaled, in_order
         self.step_limit = steps
         self.chart_limit = chart or CHART_PER_WORD * bag.length
         self.goal_limit = count
@@ -102,7 +103,7 @@ cdef class Search:
 
     cdef int kind(self, int token) noexcept nogil:
         """Equal words without given dependents are interchangeable, and the first stands for all."""
-        return self.bag.tokens[token].twin if self.bag.tokens[token].size == 1 else token
+        return self.bag.tokens[token].twin if self.bag.tokens[token].size == 1 and not self.in_order else token
 
     cdef int lay_out_leaves(self) except -1:
         cdef Token* tokens = self.bag.tokens
@@ -240,6 +241,16 @@ cdef class Search:
             self.enqueue(self.propose(leaf, -1, LEFT), 1)
         return 0
 
+    cdef int start_joins(self, Candidate* batch, int head, int dependent) noexcept nogil:
+        """Start scoring `dependent` on each side of `head` where it may stand, and return how many those are."""
+        cdef int side, count = 0
+        if may_attach(self, &self.phrases[head], &self.phrases[dependent]):
+            for side in range(2):
+                if may_stand(self, &self.phrases[head], &self.phrases[dependent], side):
+                    self.start_scoring(&batch[count], head, dependent, side)
+                    count += 1
+        return count
+
     cdef int enqueue_batch(self, Candidate* batch, int count) except -1 nogil:
         cdef int i, size
         settle(&self.scorer)
@@ -252,7 +263,7 @@ cdef class Search:
         """Combine a phrase with the chart in all four ways, then add it to the chart."""
         cdef size_t entry, blocks = self.blocks
         cdef Candidate[MAX_JOINS] batch
-        cdef int other, side, count = 0
+        cdef int other, count = 0
         # The phrase meets itself too, as a bag may hold its words twice.
         heap_push(&self.chart, Candidate(
             -self.phrases[phrase].total * scale(self, self.phrases[phrase].size), 0, phrase, -1, LEFT
@@ -261,14 +272,9 @@ cdef class Search:
             other = self.chart.items[entry].head
             if collide(self, &self.usage[phrase * blocks], &self.usage[other * blocks]):
                 continue
-            if may_attach(self, &self.phrases[phrase], &self.phrases[other]):
-                for side in range(2):
-                    self.start_scoring(&batch[count + side], phrase, other, side)
-                count += 2
-            if other != phrase and may_attach(self, &self.phrases[other], &self.phrases[phrase]):
-                for side in range(2):
-                    self.start_scoring(&batch[count + side], other, phrase, side)
-                count += 2
+            count += self.start_joins(&batch[count], phrase, other)
+            if other != phrase:
+                count += self.start_joins(&batch[count], other, phrase)
             if count > MAX_JOINS - 4:
                 self.enqueue_batch(batch, count)
                 count = 0

@@ -32,6 +32,7 @@ cdef struct Sink:
     float unit          # a level stands for level * |level| * unit
     Gradient* gradient  # NULL while only scoring
     float scale
+    unsigned long long salt, dropped  # in training, a feature is left out if its salted hash is below `dropped`
     long long count
     uint32_t slots[BATCH]
 
@@ -70,6 +71,10 @@ cdef inline void add_key(Sink* sink, atom_t key) noexcept nogil:
     sink.count += 1
 
 
+cdef inline bint is_kept(Sink* sink, uint32_t slot) noexcept nogil:
+    return join(sink.salt, slot) >= sink.dropped
+
+
 cdef inline float subtotal(Sink* sink, int start, int end) noexcept nogil:
     """The summed weights of some of the added features. Their loads began when they were added."""
     cdef float score = 0
@@ -80,12 +85,13 @@ cdef inline float subtotal(Sink* sink, int start, int end) noexcept nogil:
             units += level * abs(level)
         return units * sink.unit
     for i in range(start, end):
-        score += (<const float*>sink.table)[sink.slots[i]]
+        score += (<const float*>sink.table)[sink.slots[i]] * is_kept(sink, sink.slots[i])
     if sink.gradient != NULL:
         for i in range(start, end):
             prefetch(&sink.gradient.cells[sink.slots[i]])
         for i in range(start, end):
-            note(sink.gradient, sink.slots[i], sink.scale)
+            if is_kept(sink, sink.slots[i]):
+                note(sink.gradient, sink.slots[i], sink.scale)
     return score
 
 
@@ -94,6 +100,38 @@ cdef inline float total(Sink* sink) noexcept nogil:
     cdef int count = sink.count
     sink.count = 0
     return subtotal(sink, 0, count)
+
+
+cdef inline float weight(Sink* sink, uint32_t slot) noexcept nogil:
+    cdef int level
+    if sink.width == 1:
+        level = (<const int8_t*>sink.table)[slot]
+        return level * abs(level) * sink.unit
+    return (<const float*>sink.table)[slot]
+
+
+cdef inline float weigh(Sink* sink, atom_t key, float value) noexcept nogil:
+    """The score of a feature that has a real value."""
+    if sink.gradient != NULL:
+        note(sink.gradient, key >> sink.shift, sink.scale * value)
+    return weight(sink, key >> sink.shift) * value
+
+
+cdef inline void total_rows(Sink* sink, float* scores) noexcept nogil:
+    """The added features' scores for each of ROW outcomes. They stay in the sink, for learn_row()."""
+    cdef int i, outcome
+    for outcome in range(ROW):
+        scores[outcome] = 0
+    for i in range(sink.count):
+        for outcome in range(ROW):
+            scores[outcome] += weight(sink, sink.slots[i] + outcome)
+
+
+cdef inline void learn_row(Sink* sink, Gradient* gradient, int right, int wrong) noexcept nogil:
+    cdef int i
+    for i in range(sink.count):
+        note(gradient, sink.slots[i] + right, 1)
+        note(gradient, sink.slots[i] + wrong, -1)
 
 
 # A template is called as add2(sink, T("name"), atom, atom): its name is part of the hash.

@@ -7,6 +7,8 @@ Look-ups slow down several times once a table outgrows the processor's caches, s
 from libc.math cimport sqrtf
 from libc.string cimport memcpy
 
+from ._hashing cimport fold
+
 import numpy as np
 
 cdef int LEVELS = 127
@@ -48,12 +50,13 @@ cdef class Weights:
 cdef class Learner(Weights):
     """Weights in training: record() features into the gradient, take a step, and tick() once an example."""
 
-    def __init__(self, int bits):
+    def __init__(self, int bits, double dropout=0):
         size = (1 << bits) + ROW
         array = np.zeros(size, np.float32)
         cdef float[::1] values = array
         self.values = &values[0]
         self.set_table(array, self.values, 1)
+        self.blank.dropped = <unsigned long long>(dropout * 2.0 ** 64)
         self.cell_array = np.zeros((size, sizeof(Cell) // sizeof(float)), np.float32)
         self.slot_array = np.empty(size, np.uint32)
         cdef float[:, ::1] cells = self.cell_array
@@ -62,6 +65,7 @@ cdef class Learner(Weights):
 
     def tick(self):
         self.time += 1
+        self.blank.salt = fold(self.time, 0)
 
     def averaged(self):
         """The mean of the weights over all ticks."""

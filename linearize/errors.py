@@ -14,9 +14,9 @@ def input_error(source: str | None, line: int | None, message: str) -> InputErro
     return InputError(f"{place}: {message}" if place else message)
 
 
-def require_count(name: str, value: int | None) -> None:
-    if value is not None and (not isinstance(value, int) or isinstance(value, bool) or value < 1):
-        raise ValueError(f"{name} must be a whole number of at least 1, not {value!r}")
+def require_count(name: str, value: int | None, most: int | None = None) -> None:
+    if value is not None and (type(value) is not int or not 1 <= value <= (most or value)):
+        raise ValueError(f"{name} must be a whole number from 1 {f'to {most}' if most else 'up'}, not {value!r}")
 
 
 def require_share(name: str, value: float | None) -> None:

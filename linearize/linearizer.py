@@ -1,35 +1,47 @@
 """A loaded model: chooses an engine for each sentence and turns its results into orderings."""
 
 import copy
+import logging
+import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from ._bag import Bag
-from ._lexicon import Lexicon
-from .budget import Budget
+from ._language import Language
+from .analyser import Analyser
+from .budget import MAX_WIDTH, Budget
 from .engines import ENGINES
-from .engines.base import Engine, Result
-from .errors import ModelError
+from .engines.base import Component, Engine, Result
+from .errors import ModelError, require_count
 from .files import FilePath, replacing
 from .model import ModelFile
-from .sentence import Ordering, Sentence, SentenceLike, Word, as_sentence
+from .sentence import Ordering, Sentence, SentenceLike, Word, as_sentence, error_at
+from .threads import map_in_order
+
+logger = logging.getLogger(__name__)
 
 BUNDLED_MODEL = Path(__file__).parent / "data" / "english.model"
+C = TypeVar("C", bound=Component)
 
 
 class Linearizer:
-    """A model, from `load` or `train`. It is thread-safe and picklable."""
+    """A model, from `load` or `train`. It is thread-safe and picklable.
+
+    The methods that order words share these options. `engine` is "auto" or one of `engines`. `timeout` is the
+    seconds that one sentence's search may take. `steps` limits best-first, and `beam` is the other engines' width.
+    """
 
     def __init__(self, file: ModelFile) -> None:
         self._file = file
-        self._lexicon = file.unpack("lexicon", lambda part: Lexicon(part.settings["tags"], **part.arrays))
-        self._loaded: dict[str, Engine] = {}
-        self._loading = Lock()
-        if not self.engines:
+        self._language = file.unpack("language", Language.unpack)
+        self._kinds = [kind for name, kind in ENGINES.items() if name in file.settings]
+        self._loaded: dict[str, Component] = {}
+        self._lock = Lock()
+        self._warned = False
+        if not self._kinds:
             raise ModelError(f"{file.name}: the model has no engine that this release knows; upgrade linearize")
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -38,7 +50,7 @@ class Linearizer:
     @property
     def engines(self) -> tuple[str, ...]:
         """The names of the engines that were trained."""
-        return tuple(name for name in ENGINES if name in self._file.settings)
+        return tuple(kind.name for kind in self._kinds)
 
     @property
     def info(self) -> dict[str, Any]:
@@ -56,51 +68,130 @@ class Linearizer:
             stream.write(self._file.content)
 
     def order(
-        self, words: SentenceLike, *, engine: str = "auto", timeout: float | None = None, steps: int | None = None
+        self,
+        words: SentenceLike,
+        *,
+        engine: str = "auto",
+        timeout: float | None = None,
+        steps: int | None = None,
+        beam: int | None = None,
     ) -> Ordering:
-        """The best order of the words. `timeout` (in seconds) and `steps` limit the search."""
-        return self._order(as_sentence(words), engine, Budget(timeout=timeout, steps=steps))
+        """The best order of the words."""
+        return self.nbest(words, 1, engine=engine, timeout=timeout, steps=steps, beam=beam)[0]
+
+    def nbest(
+        self,
+        words: SentenceLike,
+        n: int,
+        *,
+        engine: str = "auto",
+        timeout: float | None = None,
+        steps: int | None = None,
+        beam: int | None = None,
+    ) -> list[Ordering]:
+        """Up to `n` orders with distinct texts, best first."""
+        return next(self.nbest_many([words], n, engine=engine, timeout=timeout, steps=steps, beam=beam))
 
     def order_many(
         self,
         sentences: Iterable[SentenceLike],
         *,
+        jobs: int = 1,
         engine: str = "auto",
         timeout: float | None = None,
         steps: int | None = None,
+        beam: int | None = None,
     ) -> Iterator[Ordering]:
-        """Like `order` for each sentence: lazy, and in input order."""
-        budget = Budget(timeout=timeout, steps=steps)
-        self._choose(engine)
-        return (self._order(as_sentence(words), engine, budget) for words in sentences)
+        """`order` for each sentence, on `jobs` threads: lazy, and in input order."""
+        lists = self.nbest_many(sentences, 1, jobs=jobs, engine=engine, timeout=timeout, steps=steps, beam=beam)
+        return (orderings[0] for orderings in lists)
 
-    def _choose(self, name: str) -> Engine:
+    def nbest_many(
+        self,
+        sentences: Iterable[SentenceLike],
+        n: int,
+        *,
+        jobs: int = 1,
+        engine: str = "auto",
+        timeout: float | None = None,
+        steps: int | None = None,
+        beam: int | None = None,
+    ) -> Iterator[list[Ordering]]:
+        """`nbest` for each sentence, on `jobs` threads: lazy, and in input order."""
+        require_count("n", n, MAX_WIDTH)
+        require_count("jobs", jobs)
+        budget = Budget(timeout=timeout, steps=steps, beam=beam)
+        work = partial(self._nbest, self._candidates(engine), budget, n)
+        return map(work, sentences) if jobs == 1 else map_in_order(work, sentences, jobs, budget.stop)
+
+    def score(self, words: SentenceLike, *, engine: str = "auto") -> float:
+        """The score of the words in the order given, on the scale of `Ordering.score` for the same input.
+
+        It is minus infinity if given arcs cross, as no engine produces such an order.
+        """
+        sentence, kinds = as_sentence(words), self._candidates(engine)
+        if not sentence.words:
+            return 0.0
+        bag = self._encode(sentence)
+        chosen = self._choose(kinds, sentence, bag)
+        return chosen.score(bag) if bag.is_nested() else -math.inf
+
+    def _candidates(self, name: str) -> list[type[Engine]]:
         if name == "auto":
-            name = self.engines[0]
-        elif name not in ENGINES:
+            return self._kinds
+        if name not in ENGINES:
             raise ValueError(f"there is no engine {name!r}; choose from auto, {', '.join(ENGINES)}")
-        elif name not in self.engines:
+        if name not in self.engines:
             raise ModelError(f"{self._file.name}: the model has no {name} engine; use auto or train one")
-        with self._loading:
-            if name not in self._loaded:
-                self._loaded[name] = self._file.unpack(name, ENGINES[name].unpack)
-        return self._loaded[name]
+        return [ENGINES[name]]
 
-    def _order(self, sentence: Sentence, name: str, budget: Budget) -> Ordering:
-        engine, words = self._choose(name), sentence.words
-        result = engine.search(Bag(words, self._lexicon), budget, 1)[0] if words else Result(0.0, [], [], [])
-        text = " ".join([words[index].form for index in result.order])
-        return Ordering(
-            text, result.score, engine.name, result.fallback, sentence.id, partial(self._tree, words, result)
+    def _choose(self, kinds: list[type[Engine]], sentence: Sentence, bag: Bag) -> Engine:
+        for kind in kinds:
+            if bag.fragments == 1 or not kind.needs_tree:
+                return self._component(kind)
+        index = next(index for index, word in enumerate(sentence) if word.head is None)
+        raise error_at(
+            sentence,
+            index,
+            f"word {index + 1} has no head, and the {kind.name} engine needs a full tree; use the beam engine",
         )
 
-    def _tree(self, words: tuple[Word, ...], result: Result) -> tuple[Word, ...]:
-        ordered = []
-        for index, tag, head in zip(result.order, result.tags, result.heads, strict=True):
-            word, (upos, xpos) = words[index], self._lexicon.tags[tag]
-            head = 0 if word.head == 0 else head
-            ordered.append(replace(word, upos=word.upos or upos, xpos=word.xpos or xpos, head=head, input_id=index + 1))
-        return tuple(ordered)
+    def _component(self, kind: type[C]) -> C:
+        with self._lock:
+            if kind.name not in self._loaded:
+                self._loaded[kind.name] = self._file.unpack(kind.name, kind.unpack)
+        return cast(C, self._loaded[kind.name])
+
+    def _encode(self, sentence: Sentence) -> Bag:
+        bag = Bag(sentence.words, self._language)
+        if bag.unseen:
+            with self._lock:
+                if not self._warned:
+                    self._warned = True
+                    message = (
+                        "the model never saw the {} {!r}; such tags and labels are kept, but do not guide the order"
+                    )
+                    logger.warning(
+                        "%s", error_at(sentence, bag.unseen[0][0], "warning: " + message.format(*bag.unseen[0][1:]))
+                    )
+        return bag
+
+    def _nbest(self, kinds: list[type[Engine]], budget: Budget, count: int, words: SentenceLike) -> list[Ordering]:
+        sentence = as_sentence(words)
+        if not sentence.words:
+            return [Ordering("", 0.0, kinds[0].name, False, sentence.id, tuple)]
+        bag = self._encode(sentence)
+        engine, forms = self._choose(kinds, sentence, bag), [word.form for word in sentence.words]
+        orderings: dict[str, Ordering] = {}
+        for result in engine.search(bag, budget, count):
+            text = " ".join([forms[index] for index in result.order])
+            if text not in orderings:
+                complete = partial(self._complete, sentence, result)
+                orderings[text] = Ordering(text, result.score, engine.name, result.fallback, sentence.id, complete)
+        return list(orderings.values())[:count]
+
+    def _complete(self, sentence: Sentence, result: Result) -> tuple[Word, ...]:
+        return self._component(Analyser).complete(sentence.words, self._language, result)
 
 
 def load(path: FilePath | None = None) -> Linearizer:
@@ -114,7 +205,12 @@ def bundled() -> Linearizer:
 
 
 def order(
-    words: SentenceLike, *, engine: str = "auto", timeout: float | None = None, steps: int | None = None
+    words: SentenceLike,
+    *,
+    engine: str = "auto",
+    timeout: float | None = None,
+    steps: int | None = None,
+    beam: int | None = None,
 ) -> Ordering:
     """`Linearizer.order` with the bundled English model."""
-    return bundled().order(words, engine=engine, timeout=timeout, steps=steps)
+    return bundled().order(words, engine=engine, timeout=timeout, steps=steps, beam=beam)

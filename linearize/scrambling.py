@@ -3,9 +3,25 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
 from .errors import require_share
 from .sentence import Sentence, SentenceLike, Word, as_sentence
+
+
+class Setting(NamedTuple):
+    """How much of a gold tree is shown: three shares of its words, and which fields count."""
+
+    tags: float
+    heads: float
+    labels: float = 0
+    upos: bool = True
+    xpos: bool = True
+    morphology: bool = True  # lemmas and features, which come with labels
+    cased: bool = True
+
+    def fixing(self, tags: float | None, heads: float | None) -> "Setting":
+        return self._replace(tags=self.tags if tags is None else tags, heads=self.heads if heads is None else heads)
 
 
 def scramble(
@@ -19,22 +35,24 @@ def scramble(
     require_share("heads", heads)
     random = Random(seed)
     return (
-        Sentence(shuffle(hide(sentence.words, tags, heads, labels, random), random), id=sentence.id)
+        Sentence(shuffle(hide(sentence.words, Setting(tags, heads, labels), random), random), id=sentence.id)
         for sentence in map(as_sentence, sentences)
     )
 
 
-def hide(words: Sequence[Word], tags: float, heads: float, labels: bool, random: Random) -> list[Word]:
-    tagged, attached = choose(len(words), tags, random), choose(len(words), heads, random)
+def hide(words: Sequence[Word], setting: Setting, random: Random) -> list[Word]:
+    tagged, attached, labelled = (choose(len(words), share, random) for share in setting[:3])
+    with_upos, with_xpos = tagged if setting.upos else (), tagged if setting.xpos else ()
+    with_morphology = labelled if setting.morphology else ()
     return [
         Word(
-            word.form,
-            upos=word.upos if index in tagged else None,
-            xpos=word.xpos if index in tagged else None,
+            word.form if setting.cased else word.form.lower(),
+            upos=word.upos if index in with_upos else None,
+            xpos=word.xpos if index in with_xpos else None,
             head=word.head if index in attached else None,
-            label=word.label if labels else None,
-            lemma=word.lemma if labels else None,
-            feats=word.feats if labels else None,
+            label=word.label if index in labelled else None,
+            lemma=word.lemma if index in with_morphology else None,
+            feats=word.feats if index in with_morphology else None,
         )
         for index, word in enumerate(words)
     ]

@@ -1,32 +1,14 @@
-"""Words, sentences and orderings, and the checks that every input passes."""
+"""Sentences and orderings."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from os.path import basename
 from typing import Any
 
+from ._word import Word as Word
+from ._word import find_fault
 from .errors import InputError, input_error
-
-
-@dataclass(frozen=True, slots=True)
-class Word:
-    """A word and whatever is known of it; None means "not given".
-
-    `head` counts the sentence's words from 1, and 0 is the root. `feats` and `misc` are written as in CoNLL-U.
-    In an ordering, `input_id` says where the word stood in the input, from 1.
-    """
-
-    form: str
-    _: KW_ONLY
-    upos: str | None = None
-    xpos: str | None = None
-    head: int | None = None
-    label: str | None = None
-    lemma: str | None = None
-    feats: str | None = None
-    misc: str | None = None
-    input_id: int | None = None
 
 
 class Sentence:
@@ -34,16 +16,16 @@ class Sentence:
 
     __slots__ = ("_lines", "_source", "_words", "id")
 
-    def __init__(self, words: str | Iterable[Word | str], *, id: str | None = None) -> None:
+    def __init__(self, words: str | Iterable[Word | str], *, id: str | int | None = None) -> None:
         if isinstance(words, str):
             words = split_line(words)
         elif not isinstance(words, Iterable):
             raise InputError(f"a sentence is a string or a list of words, not {type(words).__name__}")
         self._set([Word(word) if isinstance(word, str) else word for word in words], id, None, ())
 
-    def _set(self, words: Sequence[Word], id: str | None, source: str | None, lines: Sequence[int]) -> None:
+    def _set(self, words: Sequence[Word], id: str | int | None, source: str | None, lines: Sequence[int]) -> None:
         self._words, self.id, self._source, self._lines = tuple(words), id, source, lines
-        if fault := find_bad_word(words) or find_bad_head(words):
+        if fault := find_fault(self._words):
             raise error_at(self, *fault)
 
     @property
@@ -78,7 +60,7 @@ class Ordering:
     score: float
     engine: str
     fallback: bool
-    id: str | None
+    id: str | int | None
     _build_words: Callable[[], tuple[Word, ...]] = field(repr=False, compare=False)
 
     @cached_property
@@ -99,7 +81,7 @@ def as_sentence(words: SentenceLike) -> Sentence:
     return words if isinstance(words, Sentence) else Sentence(words)
 
 
-def located_sentence(words: Sequence[Word], id: str | None, source: str, lines: Sequence[int]) -> Sentence:
+def located_sentence(words: Sequence[Word], id: str | int | None, source: str, lines: Sequence[int]) -> Sentence:
     """A sentence from a file. `lines` has each word's line, or one line for all."""
     sentence = Sentence.__new__(Sentence)
     sentence._set(words, id, source, lines)
@@ -121,38 +103,3 @@ def split_line(line: str) -> list[str]:
     if "\t" in line:
         return [unit for part in line.split("\t") if (unit := part.strip())]
     return line.split()
-
-
-def find_bad_word(words: Sequence[Word]) -> tuple[int, str] | None:
-    for index, word in enumerate(words):
-        if not isinstance(word, Word):
-            return index, f"word {index + 1} is {word!r}; give a string or a Word"
-        if not isinstance(word.form, str) or not word.form.strip():
-            return index, f"word {index + 1} has the form {word.form!r}; give a string that is not blank"
-        for name in ("form", "upos", "xpos", "label", "lemma", "feats", "misc"):
-            value = getattr(word, name)
-            if value is not None and not (isinstance(value, str) and is_unicode(value)):
-                return index, f"word {index + 1} has the {name} {value!r}; give a valid Unicode string"
-        if word.head is not None and type(word.head) is not int:
-            return index, f"word {index + 1} has the head {word.head!r}; give a whole number"
-    return None
-
-
-def is_unicode(text: str) -> bool:
-    return text.isascii() or not any("\ud800" <= character <= "\udfff" for character in text)
-
-
-def find_bad_head(words: Sequence[Word]) -> tuple[int, str] | None:
-    heads = [0] + [word.head or 0 for word in words]
-    for number, head in enumerate(heads):
-        if not 0 <= head <= len(words):
-            return number - 1, f"word {number} has the head {head}, out of range; use 0 to {len(words)}"
-    reached_from = [0] * len(heads)
-    for start in range(1, len(heads)):
-        number = start
-        while number and not reached_from[number]:
-            reached_from[number] = start
-            number = heads[number]
-        if number and reached_from[number] == start:
-            return number - 1, f"word {number} is its own ancestor; break the cycle of heads"
-    return None

@@ -1,30 +1,27 @@
-"""The training loop: epochs, the mix of inputs, and the choice of the best epoch."""
+"""Training a whole model: its Language, its engines and its analyser."""
 
-import logging
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from random import Random
-from time import perf_counter
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
-from ._bag import Bag
-from ._lexicon import Lexicon, choose_tags
-from ._weights import Learner, Weights
-from .budget import Budget
+from ._analysis import MAX_LABELS
+from .analyser import Analyser
 from .engines import ENGINES
-from .engines.base import Engine, Gold, Setting
+from .engines.base import Engine
+from .engines.beam import Beam
+from .engines.best_first import BestFirst
+from .epochs import Progress, Trainer
 from .errors import InputError, require_count, require_share
-from .evaluation import evaluate
+from .files import FilePath, read_lines
+from .language.arpa import read_arpa
+from .language.corpus import Corpus
 from .linearizer import Linearizer
 from .model import ModelFile, Part
-from .scrambling import hide, shuffle
-from .sentence import Sentence, SentenceLike, as_sentence, file_names
-from .treebank import Tree, gold_trees
-
-logger = logging.getLogger(__name__)
-
-Progress = Callable[[Sequence[int], str], Iterable[int]]
-WEIGHTS_PER_WORD = 256  # small treebanks get small tables
+from .sentence import SentenceLike, as_sentence, file_names
+from .threads import interruptibly
+from .treebank import gold_trees
 
 
 def train(
@@ -34,6 +31,9 @@ def train(
     engine: str | Iterable[str] | None = None,
     epochs: int | None = None,
     seed: int = 0,
+    text: FilePath | Iterable[FilePath] = (),
+    arpa: FilePath | None = None,
+    delexicalize: bool = False,
     tags: float | None = None,
     heads: float | None = None,
     unscaled: bool = False,
@@ -42,6 +42,8 @@ def train(
     """Train on sentences with complete trees. The same input and `seed` give the same model.
 
     `engine` names one or several, and defaults to all. With `dev`, each epoch's BLEU is logged and the best is kept.
+    `text` names files of tokenised sentences for the n-gram model, and `arpa` a file that replaces that model.
+    `delexicalize` ignores forms, lemmas and XPOS, so that the model can order the trees of another language.
     `tags` and `heads` fix the shares of words that have them in training; the default is a mix that serves all input.
     `unscaled` keeps best-first from dividing a score by the hypothesis's size.
     `progress(items, description)` may wrap each epoch's items, as tqdm does.
@@ -52,30 +54,50 @@ def train(
     require_share("tags", tags)
     require_share("heads", heads)
     engines = find_engines(engine)
+    text_paths = [text] if isinstance(text, str | os.PathLike) else list(text)
+    if delexicalize and (text_paths or arpa):
+        raise ValueError("delexicalize leaves no words for text or arpa to score")
     references = None if dev is None else [sentence for sentence in map(as_sentence, dev) if sentence.words]
     if references == []:
         raise InputError("there are no dev sentences; give some or leave the option out")
+    if references:
+        gold_trees(references)  # refuses incomplete ones now, not after an epoch
     treebank = [as_sentence(sentence) for sentence in sentences]
     trees = gold_trees(treebank)
-    words = [word for tree in trees for word in tree]
-    lexicon = Lexicon.count(choose_tags(words), words)
-    run = Run(trees, references, lexicon, seed, tags, heads, progress or (lambda items, _: items))
+    if delexicalize:
+        trees = [tuple(replace(word, xpos=None) for word in tree) for tree in trees]
+    plain_text, imported = list(read_text(text_paths)), None if arpa is None else read_arpa(arpa)
+    language, folds = interruptibly(lambda: Corpus(trees, plain_text, imported, delexicalize).languages())
+    trainer = Trainer(trees, references, language, folds, seed, progress or (lambda items, _: items))
 
-    parts = {"lexicon": Part({"tags": lexicon.tags}, lexicon.pack())}
+    parts = {"language": language.pack()}
     record: dict[str, Any] = {
         "linearize": version("linearize"),
         "treebanks": file_names(treebank),
         "sentences": len(trees),
-        "words": len(words),
+        "words": sum(map(len, trees)),
+        "text": [os.path.basename(path) for path in text_paths],
+        "arpa": arpa and os.path.basename(arpa),
+        "delexicalized": delexicalize,
         "seed": seed,
         "tags": tags,
         "heads": heads,
     }
+    labels = Counter(word.label for tree in trees for word in tree if word.label)
+    parses_text = bool(plain_text) and any(kind.pretrains for kind in engines)
+    analysis = {
+        "labels": [label for label, _ in labels.most_common(MAX_LABELS)],
+        "parses": parses_text or Beam in engines,
+    }
+    parts[Analyser.name], record[Analyser.name] = trainer.fit(Analyser, analysis, Analyser.settings, Analyser.epochs)
+    if parses_text:
+        trainer.parse_text(Analyser.unpack(parts[Analyser.name]), plain_text)
     for kind in engines:
-        options = {"unscaled": unscaled}
-        parts[kind.name], history = run.fit(kind, options, epochs or kind.epochs)
-        record[kind.name] = {**options, "templates": kind.templates, **history}
-    return Linearizer(ModelFile.assemble({**parts, "training": Part(record, {})}))
+        options = {"unscaled": unscaled} if kind is BestFirst else {}
+        settings = [setting.fixing(tags, 1 if kind.needs_tree else heads) for setting in kind.settings]
+        parts[kind.name], history = trainer.fit(kind, options, settings, epochs or kind.epochs)
+        record[kind.name] = {**options, **history}
+    return Linearizer(interruptibly(lambda: ModelFile.assemble({**parts, "training": Part(record, {})})))
 
 
 def find_engines(names: str | Iterable[str] | None) -> list[type[Engine]]:
@@ -85,55 +107,5 @@ def find_engines(names: str | Iterable[str] | None) -> list[type[Engine]]:
     return [kind for name, kind in ENGINES.items() if not wanted or wanted & {"auto", name}]
 
 
-@dataclass
-class Run:
-    """What the engines of one training run share."""
-
-    trees: list[Tree]
-    dev: list[Sentence] | None
-    lexicon: Lexicon
-    seed: int
-    tags: float | None
-    heads: float | None
-    progress: Progress
-
-    def fit(self, kind: type[Engine], options: dict[str, Any], epochs: int) -> tuple[Part, dict[str, Any]]:
-        """Train one engine; return it packed, and the record of its epochs."""
-        random = Random(self.seed)
-        wanted_bits = (WEIGHTS_PER_WORD * sum(map(len, self.trees))).bit_length()
-        learner = Learner(min(kind.table_bits, wanted_bits))
-        student, settings = kind(learner, options), self.settings(kind)
-        golds = [self.gold(tree) for tree in self.trees]
-        scores: list[float] = []
-        for epoch in range(1, epochs + 1):
-            started, title = perf_counter(), f"{kind.name} epoch {epoch}/{epochs}"
-            for index in self.progress(random.sample(range(len(self.trees)), len(self.trees)), title):
-                words = hide(self.trees[index], *random.choice(settings), random)
-                student.learn(learner, Bag(words, self.lexicon), golds[index])
-                learner.tick()
-            report = f"{title}: {perf_counter() - started:.1f} s"
-            if self.dev or epoch == epochs:
-                part = kind(Weights.quantize(learner.averaged()), options).pack()
-                if self.dev:
-                    scores.append(self.dev_bleu(kind.unpack(part), self.dev, settings))
-                    report += f", dev BLEU {scores[-1]:.2f}"
-                if not scores or scores[-1] == max(scores):
-                    best, kept = part, epoch
-            logger.info(report)
-        return best, {"epochs": epochs, "kept_epoch": kept, "dev_bleu": [round(score, 2) for score in scores]}
-
-    def settings(self, kind: type[Engine]) -> list[Setting]:
-        fixed = {name: share for name, share in (("tags", self.tags), ("heads", self.heads)) if share is not None}
-        return [setting._replace(**fixed) for setting in kind.settings]  # type: ignore[arg-type]
-
-    def gold(self, tree: Tree) -> Gold:
-        return Gold([self.lexicon.tag_index(word.upos, word.xpos) for word in tree], [word.head or 0 for word in tree])
-
-    def dev_bleu(self, engine: Engine, dev: list[Sentence], settings: list[Setting]) -> float:
-        """BLEU on shuffled sentences that take the training settings in turn; every epoch sees the same input."""
-        random, outputs = Random(self.seed), []
-        for index, sentence in enumerate(dev):
-            words = shuffle(hide(sentence.words, *settings[index % len(settings)], random), random)
-            best = engine.search(Bag(words, self.lexicon), Budget(), 1)[0]
-            outputs.append([words[position].form for position in best.order])
-        return evaluate(dev, outputs).bleu
+def read_text(paths: Iterable[FilePath]) -> Iterator[str]:
+    return (line for path in paths for line in read_lines(path) if line.strip())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from .errors import InputError
 from .sentence import Sentence, Word, error_at
@@ -9,21 +10,33 @@ from .sentence import Sentence, Word, error_at
 Tree = tuple[Word, ...]
 
 
+class Gold(NamedTuple):
+    """The analysis of a training example, with a projective tree."""
+
+    tags: list[int]
+    heads: list[int]
+    labels: list[str | None]
+
+
 def gold_trees(sentences: Iterable[Sentence]) -> list[Tree]:
-    """The sentences as projective trees with one root each."""
+    """The sentences as trees, checked to be complete."""
     trees = []
     for sentence in sentences:
-        heads = []
         for index, word in enumerate(sentence):
             if word.head is None:
                 raise error_at(sentence, index, f"word {index + 1} has no head; train on a treebank of complete trees")
-            heads.append(word.head)
-        if heads:
-            pairs = zip(sentence, lift(heads), strict=True)
-            trees.append(tuple(word if word.head == head else replace(word, head=head) for word, head in pairs))
+        if sentence.words:
+            trees.append(sentence.words)
     if not trees:
         raise InputError("there are no sentences to train on; give a treebank with at least one")
     return trees
+
+
+def projective(tree: Tree) -> Tree:
+    heads = lift([word.head or 0 for word in tree])
+    return tuple(
+        word if word.head == head else replace(word, head=head) for word, head in zip(tree, heads, strict=True)
+    )
 
 
 def lift(heads: list[int]) -> list[int]:

@@ -1,4 +1,3 @@
-import itertools
 import pickle
 
 import pytest
@@ -26,8 +25,28 @@ def test_an_ordering_can_be_pickled(tiny):
     assert pickle.loads(pickle.dumps(best)).words == best.words
 
 
-def test_order_many_is_lazy(tiny):
-    assert next(tiny.order_many(itertools.repeat("dog The"))).text == "The dog"
+def test_auto_picks_an_engine_for_each_sentence(english, treebank):
+    full, rootless = [Word("ran", head=0), Word("He", head=1)], [Word("ran"), Word("He", head=1)]
+    assert [each.engine for each in english.order_many([full, rootless, "ran He"])] == ["tree", "tree", "beam"]
+    assert linearize.train(treebank, engine="best-first").order(full).engine == "best-first"
+    with pytest.raises(InputError, match=r"word 1 has no head.*beam"):
+        english.order("ran He", engine="tree")
+
+
+@pytest.mark.parametrize("engine", ["best-first", "beam", "tree"])
+def test_nbest_fills_its_list(english, treebank, engine):
+    orderings = english.nbest(treebank[6], 5, engine=engine)
+    assert len({each.text for each in orderings}) == 5
+    assert orderings[0].text == english.order(treebank[6], engine=engine).text
+
+
+def test_unseen_tags_and_labels_are_kept_with_one_warning(tiny, caplog):
+    model = pickle.loads(pickle.dumps(tiny))
+    for odd in ("ODD", "ODDER"):
+        first, second = model.order([Word("dog", upos=odd, head=0), Word("The", head=1, label=odd)]).words
+        assert (first.label, second.upos) == (odd, odd)
+    assert len(caplog.messages) == 1
+    assert "never saw the UPOS 'ODD'" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -49,7 +68,9 @@ def test_bad_words(words):
         linearize.order(words)
 
 
-@pytest.mark.parametrize("options", [{"engine": "magic"}, {"steps": 0}, {"timeout": -1}, {"timeout": float("nan")}])
+@pytest.mark.parametrize(
+    "options", [{"engine": "magic"}, {"steps": 0}, {"beam": 0}, {"timeout": -1}, {"timeout": float("nan")}]
+)
 def test_bad_options(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         linearize.order("a b", **options)
@@ -77,7 +98,7 @@ def test_evaluate():
         linearize.evaluate(["a", "b"], ["a"])
 
 
-@pytest.mark.parametrize(("setting", "floor"), [("bag", 20), ("tree", 70)])
+@pytest.mark.parametrize(("setting", "floor"), [("bag", 32), ("half", 46), ("labelled", 88)])
 def test_the_bundled_model_on_real_input(english, shared_data, setting, floor):
     gold = list(linearize.read(shared_data / "en_ewt/dev.conllu.gz"))[::5]
     inputs = list(linearize.read(shared_data / f"en_ewt/inputs/dev.{setting}.conllu.gz"))[::5]

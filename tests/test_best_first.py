@@ -9,18 +9,24 @@ from linearize import Word
 from linearize._bag import Bag
 from linearize._default import default_output
 from linearize._guided import GuidedSearch
-from linearize._lexicon import Lexicon
 from linearize._search import Search
 from linearize._weights import Learner, Weights
 from linearize.budget import UNLIMITED, Budget
+from linearize.language.corpus import Corpus
 
 from . import table1
 
 BITS = 16
 TAGS = [("A", None), ("B", None), ("C", None)]
 FORMS = ["the", "The", "dog", "naïve", "3.5", ",", "counterrevolution"]
-# Often enough to count as words, too seldom for the tag dictionary.
-NO_DICTIONARY = Lexicon.count(TAGS, [Word(form, upos="A") for form in [*FORMS, "ran"] * 3])
+
+
+def language_of(words):
+    return Corpus([tuple(words) + tuple(Word("other", upos=upos) for upos, _ in TAGS)], [], None, False).language(None)
+
+
+# Each word is seen too seldom for the tag dictionary, and the tags' frequencies put them in the order of TAGS.
+NO_DICTIONARY = language_of([Word(form, upos="A") for form in [*FORMS, "ran"]])
 
 
 def random_weights(seed):
@@ -123,9 +129,9 @@ def test_averaging_weighs_each_example_equally():
     assert learner.averaged() == pytest.approx(learner.array / 4)
 
 
-@pytest.mark.parametrize(("occurrences", "tags"), [(4, {0, 1, 2}), (5, {1})])
+@pytest.mark.parametrize(("occurrences", "tags"), [(4, {0, 1, 2}), (5, {0})])
 def test_the_dictionary_binds_words_seen_five_times(occurrences, tags):
-    bag = Bag([Word("dog")], Lexicon.count(TAGS, [Word("dog", upos="B")] * occurrences))
+    bag = Bag([Word("dog")], language_of([Word("dog", upos="A")] * occurrences))
     searches = [Search(bag, random_weights(seed), scaled=True, steps=10) for seed in range(30)]
     for search in searches:
         Budget().spend(search)

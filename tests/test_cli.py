@@ -50,6 +50,20 @@ def test_an_error_is_one_line(arguments, status, start):
     assert line.startswith(start)
 
 
+def test_nbest_formats():
+    rows = [
+        line.split("\t") for line in run("order", "--nbest", 2, "--jobs", 2, input="dog The\nHi\n").stdout.splitlines()
+    ]
+    assert [(number, text) for number, _, text in rows] == [("1", "The dog"), ("1", "dog The"), ("2", "Hi")]
+    assert float(rows[0][1]) > float(rows[1][1])
+    assert "# rank = 2" in run("order", "--nbest", 2, "--to", "conllu", input="dog The").stdout
+    line = '{"id": "s1", "words": ["The", {"form": "dog", "upos": "NOUN", "head": 0}]}'
+    record = json.loads(run("order", "--nbest", 2, "--to", "jsonl", input=line).stdout)
+    assert (record["id"], [each["text"] for each in record["orderings"]]) == ("s1", ["The dog", "dog The"])
+    first = {"form": "The", "input_id": 1, "upos": "DET", "xpos": "DT", "head": 2, "label": "det"}
+    assert record["orderings"][0]["words"][0] == first
+
+
 def test_output_may_name_the_input(tmp_path):
     path = tmp_path / "bags.txt"
     path.write_text("arrived . dog The\n")
@@ -62,9 +76,8 @@ def test_help_has_examples(command):
     assert "Examples:" in run(*command, "--help").stdout
 
 
-@pytest.mark.parametrize("options", [[]])
-def test_ctrl_c_stops_a_search(options):
-    arguments = [*COMMAND, "order", "--engine", "best-first", "--timeout", "600", *options]
+def test_ctrl_c_stops_a_search():
+    arguments = [*COMMAND, "order", "--engine", "best-first", "--timeout", "600"]
     with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         process.stdin.write("Hello\n" + " ".join(f"w{index}" for index in range(40)) + "\n")
         process.stdin.flush()

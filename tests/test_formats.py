@@ -19,7 +19,9 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("line", ["1 2 3", "( it works )", "#win we", "1\tof\tthem", "\t".join("123456789a")])
+@pytest.mark.parametrize(
+    "line", ["1 2 3", "( it works )", "#win we", "{ a b }", "1\tof\tthem", "\t".join("123456789a")]
+)
 def test_lines_that_look_like_other_formats_are_text(read, line):
     assert [sentence.text for sentence in read(f"{line}\nb a\n")] == [" ".join(line.split()), "b a"]
 
@@ -36,6 +38,11 @@ def test_conllu_is_recognised_however_it_is_saved(read, tiny_path, treebank, cha
     assert read(change(tiny_path.read_bytes())) == treebank
 
 
+def test_a_json_word_may_have_a_lemma_alone_and_features_as_an_object(read):
+    (sentence,) = read('{"id": 7, "words": [{"lemma": "go", "feats": {"Tense": "Past", "Mood": "Ind"}}]}')
+    assert sentence == Sentence([Word("go", lemma="go", feats="Mood=Ind|Tense=Past")], id=7)
+
+
 def test_ranges_and_empty_nodes_are_not_words(read):
     (sentence,) = read(row("1-2", "del") + row(1, "_", 0) + row(2, "100 000") + row("2.1", "gap"))
     assert sentence.words == (Word("_", head=0), Word("100 000"))
@@ -50,6 +57,11 @@ def test_ranges_and_empty_nodes_are_not_words(read):
         ("1\tb\t_\n", ":1: the row has 3 columns"),
         (row(1, "a") + row(1, "b"), ":2: the ID is '1', not 2"),
         (row(1, "a", -1), ":1: the HEAD is '-1'"),
+        ('{"words": ["a"]}\n{"words": ["a"\n', ":2: this is not JSON"),
+        ('{"words": "a b"}', ":1: the line has no list of words"),
+        ('{"words": [{"form": "a", "pos": "X"}]}', ":1: word 1 has the key 'pos'"),
+        ('{"words": [{"form": "a", "head": "0"}]}', ":1: word 1 has the head '0'"),
+        ('{"words": [{"upos": "X"}]}', ":1: word 1 has no form"),
         (b"a b\n\xe9t\xe9\n", ":2: this is not UTF-8"),
         (gzip.compress(b"a b\n" * 99)[:-12], "cut off"),
     ],
@@ -59,8 +71,8 @@ def test_errors_name_the_line_and_the_cause(read, content, message):
         read(content)
 
 
-@pytest.mark.parametrize("name", ["out.conllu", "out.conllu.gz"])
-def test_conllu_round_trip(treebank, tmp_path, name):
+@pytest.mark.parametrize("name", ["out.conllu", "out.conllu.gz", "out.jsonl"])
+def test_round_trip(treebank, tmp_path, name):
     linearize.write(treebank, tmp_path / name)
     assert list(linearize.read(tmp_path / name)) == treebank
 

@@ -42,8 +42,11 @@ def test_a_damaged_model_is_refused(tiny, tmp_path, damage, message):
         ("best-first", "templates", "future/9"),
         ("best-first", "levels", np.zeros(100, np.int8)),
         ("best-first", "unit", np.array([np.nan])),
-        ("lexicon", "counts", np.zeros((1, 1), np.uint32)),
-        ("lexicon", "tags", []),
+        ("language", "lexicon.counts", np.zeros((1, 1), np.uint32)),
+        ("language", "tags", []),
+        ("language", "word_model.children", np.array([2**31], np.uint32)),
+        ("language", "word_model.sizes", np.array([10**6, 1])),
+        ("language", "classes.keys", np.zeros(1000, np.uint64)),
     ],
 )
 def test_unusable_content_is_refused_despite_a_good_checksum(tiny, name, key, value):

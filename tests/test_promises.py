@@ -14,14 +14,15 @@ from linearize.scrambling import shuffle
 FORMS = ["the", "the", "The", "dog", "dogs", "ran", ",", ".", "of", "zyx", "New York", "é"]
 TAGS = [("DET", "DT"), ("NOUN", None), (None, "VBD"), ("PUNCT", "NN"), ("ODD", "ODD")]
 LABELS = ["det", "nsubj", "punct", "odd"]
-ENGINES = ["best-first"]
-STARVED = [{}, {"steps": 1}, {"steps": 300}]
+ENGINES = ["best-first", "beam", "tree"]
+STARVED = [{}, {"steps": 1, "beam": 1}, {"steps": 300, "beam": 3}]
 
 
 @st.composite
-def forests(draw):
+def forests(draw, engine):
     length = draw(st.integers(1, 12) | st.integers(1, 12) | st.sampled_from([31, 33, 63, 64, 65, 127, 128, 129]))
     tags, heads, labels = (draw(st.sampled_from([0, 0.5, 0.9, 1])) for _ in range(3))
+    heads = 1 if engine == "tree" else heads
     roots = draw(st.sampled_from([0, 0, 0.2]))
     random = Random(draw(st.integers(0, 2**32)))
     forms = draw(st.sampled_from([FORMS, FORMS[:3], [f"w{index}" for index in range(500)]]))
@@ -42,7 +43,7 @@ def assert_faithful(words, ordering):
     for word in out:
         source = words[word.input_id - 1]
         assert (word.form, word.lemma, word.feats) == (source.form, source.lemma, source.feats)
-        assert word.upos is not None
+        assert None not in (word.upos, word.xpos, word.label)
         for name in ("upos", "xpos", "label"):
             assert getattr(source, name) in (None, getattr(word, name))
         assert source.head in (None, word.head and out[word.head - 1].input_id)
@@ -52,25 +53,35 @@ def assert_faithful(words, ordering):
 
 @pytest.mark.parametrize("engine", ENGINES)
 @settings(max_examples=150)
-@given(words=forests(), budget=st.sampled_from([*STARVED, {"timeout": 0}, {"timeout": 0.001}]))
-def test_words_tags_and_heads_are_kept(english, engine, words, budget):
-    assert_faithful(words, english.order(words, engine=engine, **budget))
+@given(
+    data=st.data(), budget=st.sampled_from([*STARVED, {"timeout": 0}, {"timeout": 0.001}]), n=st.sampled_from([1, 4])
+)
+def test_words_tags_and_heads_are_kept(english, engine, data, budget, n):
+    words = data.draw(forests(engine))
+    orderings = english.nbest(words, n, engine=engine, **budget)
+    assert 1 <= len(orderings) == len({each.text for each in orderings}) <= n
+    assert orderings == sorted(orderings, key=lambda each: -each.score)
+    for ordering in orderings:
+        assert_faithful(words, ordering)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-@given(words=forests(), budget=st.sampled_from(STARVED), seed=st.integers())
-def test_input_order_does_not_matter(english, engine, words, budget, seed):
-    first, second = (english.order(each, engine=engine, **budget) for each in (words, shuffle(words, Random(seed))))
-    assert (first.text, first.score) == (second.text, second.score)
+@given(data=st.data(), budget=st.sampled_from(STARVED), seed=st.integers())
+def test_input_order_does_not_matter(english, engine, data, budget, seed):
+    words = data.draw(forests(engine))
+    assert english.order(words, engine=engine, **budget) == english.order(
+        shuffle(words, Random(seed)), engine=engine, **budget
+    )
 
 
 @pytest.mark.parametrize("engine", ENGINES)
 @settings(max_examples=20)
-@given(words=forests())
-def test_a_timeout_ends_the_search(english, engine, words):
-    started = perf_counter()
-    english.order(words, engine=engine, timeout=0.02)
+@given(data=st.data())
+def test_a_timeout_ends_the_search(english, engine, data):
+    words, started = data.draw(forests(engine)), perf_counter()
+    english.order(words, engine=engine, timeout=0.02, beam=2000)
     assert perf_counter() - started < 2  # loose on purpose: benchmarks measure the overshoot
+    assert english.order(words, engine=engine, timeout=0).fallback
 
 
 def test_a_timeout_lifts_the_step_limit_unless_steps_are_given():

@@ -7,11 +7,12 @@ from linearize import InputError, Word
 from linearize.treebank import lift
 
 
-def test_a_tiny_treebank_is_learnt_exactly(tiny, treebank):
-    for gold, bag in zip(treebank, linearize.scramble(treebank), strict=True):
-        best = tiny.order(bag, engine="best-first")
-        assert [(w.form, w.upos, w.xpos, w.head) for w in best.words] == [
-            (w.form, w.upos, w.xpos, w.head) for w in gold
+@pytest.mark.parametrize(("engine", "heads"), [("best-first", 0), ("beam", 0), ("tree", 1)])
+def test_a_tiny_treebank_is_learnt_exactly(tiny, treebank, engine, heads):
+    for gold, bag in zip(treebank, linearize.scramble(treebank, heads=heads), strict=True):
+        best = tiny.order(bag, engine=engine)
+        assert [(w.form, w.upos, w.xpos, w.head, w.label) for w in best.words] == [
+            (w.form, w.upos, w.xpos, w.head, w.label) for w in gold
         ]
 
 
@@ -43,6 +44,19 @@ def test_lifting(heads, lifted):
 def test_non_projective_and_untagged_sentences_are_learnt():
     crossing = [Word("A", head=2), Word("man", head=3), Word("came", head=0), Word("smiling", head=2)]
     assert linearize.train([crossing]).order("smiling came man A").text == "A man came smiling"
+
+
+def test_a_delexicalized_model_ignores_the_words(treebank):
+    model = linearize.train(treebank, engine="tree", delexicalize=True)
+    for forms in (["Hund", "kam", "der"], ["perro", "llegó", "el"]):
+        tags, heads = ["NOUN", "VERB", "DET"], [2, 0, 1]
+        best = model.order(
+            [Word(form, upos=tag, head=head) for form, tag, head in zip(forms, tags, heads, strict=True)]
+        )
+        assert [word.input_id for word in best.words] == [3, 1, 2]
+    assert model.score([Word("dog", upos="NOUN", head=0), Word("The", upos="DET", head=1)]) == model.score(
+        [Word("X9", upos="NOUN", head=0, lemma="dog"), Word("?", upos="DET", xpos="DT", head=1)]
+    )
 
 
 def test_a_tag_set_that_is_too_fine_gives_way_to_upos():

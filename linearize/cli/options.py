@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from ..budget import MAX_WIDTH
 from ..formats import FORMATS
 
 T = TypeVar("T")
@@ -21,6 +22,7 @@ class FiniteRange(click.FloatRange):
 
 
 COUNT = click.IntRange(min=1)
+WIDTH = click.IntRange(1, MAX_WIDTH)
 SECONDS = FiniteRange(min=0)
 SHARE = FiniteRange(0, 1)
 FORMAT = click.Choice(list(FORMATS))

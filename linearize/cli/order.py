@@ -23,6 +23,9 @@ from . import options
     "--timeout", type=options.SECONDS, metavar="SECONDS", help="Time for each sentence; lifts the step limit."
 )
 @click.option("--steps", type=options.COUNT, metavar="N", help="Hypotheses that best-first may score for a sentence.")
+@click.option("--beam", type=options.WIDTH, metavar="K", help="Width of the beam and tree engines' search.")
+@click.option("--nbest", type=options.WIDTH, default=1, metavar="N", help="Orders to list for each sentence.")
+@click.option("--jobs", type=options.COUNT, default=1, metavar="N", help="Threads to use.")
 def order(
     file: str,
     output: str,
@@ -32,6 +35,9 @@ def order(
     engine: str,
     timeout: float | None,
     steps: int | None,
+    beam: int | None,
+    nbest: int,
+    jobs: int,
 ) -> None:
     """Order the words of each sentence in FILE, or in standard input.
 
@@ -39,16 +45,18 @@ def order(
     Examples:
       echo "arrived . dog The" | linearize order
       linearize order trees.conllu --to conllu -o ordered.conllu
+      linearize order bags.txt --nbest 5 --jobs 2 --to jsonl
       linearize order bags.txt -m my.model --engine best-first --timeout 0.1
     """
     linearizer = load(model)
     started, tally = perf_counter(), Counter[str]()
-    orderings: Iterable[Ordering] = linearizer.order_many(
-        read(file, format=source_format), engine=engine, timeout=timeout, steps=steps
+    lists: Iterable[list[Ordering]] = linearizer.nbest_many(
+        read(file, format=source_format), nbest, jobs=jobs, engine=engine, timeout=timeout, steps=steps, beam=beam
     )
     if output != "-" or not sys.stdout.isatty():  # a bar would garble results on the same terminal
-        orderings = options.progress(orderings, "ordering")
-    write(counted(orderings, tally), output, format=to)
+        lists = options.progress(lists, "ordering")
+    lists = counted(lists, tally)
+    write(lists if nbest > 1 else (orderings[0] for orderings in lists), output, format=to)
     seconds = perf_counter() - started
     click.echo(
         f"sentences: {tally['sentences']}, time: {seconds:.2f} s, speed: {tally['sentences'] / seconds:.0f}/s, "
@@ -57,8 +65,8 @@ def order(
     )
 
 
-def counted(orderings: Iterable[Ordering], tally: Counter[str]) -> Iterator[Ordering]:
-    for ordering in orderings:
+def counted(lists: Iterable[list[Ordering]], tally: Counter[str]) -> Iterator[list[Ordering]]:
+    for orderings in lists:
         tally["sentences"] += 1
-        tally["fallbacks"] += ordering.fallback
-        yield ordering
+        tally["fallbacks"] += orderings[0].fallback
+        yield orderings

@@ -20,6 +20,9 @@ from . import options
 @click.option("--engine", type=click.Choice(["auto", *ENGINES]), multiple=True, help="Repeatable.  [default: all]")
 @click.option("--epochs", type=options.COUNT, metavar="N", help="Passes over the treebank.  [default: by engine]")
 @options.seed
+@click.option("--text", multiple=True, metavar="FILE", help="Tokenised text for the n-gram model. Repeatable.")
+@click.option("--arpa", metavar="FILE", help="An n-gram model to use instead of estimating one.")
+@click.option("--delexicalize", is_flag=True, help="Ignore forms, lemmas and XPOS, to order another language's trees.")
 @click.option("--tags", type=options.SHARE, metavar="SHARE", help="Share of words with given tags.  [default: a mix]")
 @click.option("--heads", type=options.SHARE, metavar="SHARE", help="Share of words with given heads.  [default: a mix]")
 @click.option("--unscaled", is_flag=True, help="Do not divide best-first's scores by the size of the hypothesis.")
@@ -31,6 +34,9 @@ def train(
     engine: tuple[str, ...],
     epochs: int | None,
     seed: int,
+    text: tuple[str, ...],
+    arpa: str | None,
+    delexicalize: bool,
     tags: float | None,
     heads: float | None,
     unscaled: bool,
@@ -40,9 +46,12 @@ def train(
     \b
     Examples:
       linearize train train.conllu -o my.model
-      linearize train a.conllu b.conllu.gz --dev dev.conllu --epochs 5 -o my.model
+      linearize train a.conllu b.conllu.gz --dev dev.conllu --text news.txt -o my.model
+      linearize train train.conllu --engine tree --delexicalize -o delex.model
     """
     started = perf_counter()
+    if delexicalize and (text or arpa):
+        raise click.UsageError("--delexicalize leaves no words for --text or --arpa to score")
     check_writable(output)
     model = training.train(
         chain.from_iterable(read_treebank(path, source_format) for path in treebanks),
@@ -50,6 +59,9 @@ def train(
         engine=engine,
         epochs=epochs,
         seed=seed,
+        text=text,
+        arpa=arpa,
+        delexicalize=delexicalize,
         tags=tags,
         heads=heads,
         unscaled=unscaled,

@@ -1,6 +1,8 @@
 """The engines, in the order in which `auto` prefers them."""
 
 from .base import Engine
+from .beam import Beam
 from .best_first import BestFirst
+from .tree import Tree
 
-ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (BestFirst,)}
+ENGINES: dict[str, type[Engine]] = {engine.name: engine for engine in (Tree, Beam, BestFirst)}

@@ -1,8 +1,8 @@
-"""Reading and writing sentences. Each format is a module with `parse` and `render`."""
+"""Reading and writing sentences. Each format is a module with `parse`, `render` and `render_list`."""
 
 import gzip
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import PurePath
@@ -11,9 +11,9 @@ from typing import BinaryIO, cast
 
 from ..files import STANDARD_STREAM, FilePath, read_lines, replacing, source_name
 from ..sentence import Ordering, Sentence
-from . import conllu, text
+from . import conllu, jsonl, text
 
-FORMATS: dict[str, ModuleType] = {"text": text, "conllu": conllu}
+FORMATS: dict[str, ModuleType] = {"text": text, "conllu": conllu, "jsonl": jsonl}
 
 
 def read(path: FilePath = STANDARD_STREAM, *, format: str | None = None) -> Iterator[Sentence]:
@@ -29,18 +29,22 @@ def read(path: FilePath = STANDARD_STREAM, *, format: str | None = None) -> Iter
 
 
 def write(
-    sentences: Iterable[Sentence | Ordering], path: FilePath = STANDARD_STREAM, *, format: str | None = None
+    sentences: Iterable[Sentence | Ordering | Sequence[Ordering]],
+    path: FilePath = STANDARD_STREAM,
+    *,
+    format: str | None = None,
 ) -> None:
-    """Write sentences or orderings; "-" is standard output, and a name that ends in .gz is compressed.
+    """Write sentences, orderings or n-best lists; "-" is standard output, and a name that ends in .gz is compressed.
 
     Without a `format`, the name decides, and else it is text. An existing file is replaced only when all is written.
     """
-    render = find_format(format or format_by_name(path) or "text").render
+    writer = find_format(format or format_by_name(path) or "text")
     with ExitStack() as stack:
         stream = stack.enter_context(replacing(path))
         if os.fspath(path).endswith(".gz"):
             stream = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", fileobj=stream, mtime=0)))
         for number, sentence in enumerate(sentences, 1):
+            render = writer.render if isinstance(sentence, Sentence | Ordering) else writer.render_list
             stream.write(render(sentence, number).encode())
             if path == STANDARD_STREAM:
                 stream.flush()
@@ -66,6 +70,8 @@ def format_by_content(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
         if conllu.recognises(line):
             format = "conllu"
             break
+        if jsonl.recognises(line) and not "".join(seen[:-1]).strip():
+            format = "jsonl"
         if line.strip() and not line.startswith("#"):
             break
     return format, chain(seen, lines)

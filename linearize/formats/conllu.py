@@ -1,15 +1,14 @@
 """CoNLL-U: ten columns a word, and a blank line after each sentence."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from .._conllu import COLUMNS, NOT_A_WORD, parse_row
 from ..errors import InputError, input_error
 from ..sentence import Ordering, Sentence, Word, located_sentence
 
-COLUMNS = 10
 SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
-NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # a range or an empty node
 # What reordering makes false.
 POSITIONAL_MISC = ("SpaceAfter=", "SpacesAfter=", "SpacesBefore=", "InputId=")
 
@@ -44,35 +43,17 @@ def parse(lines: Iterable[str], source: str) -> Iterator[Sentence]:
                 numbers.append(number)
 
 
-def parse_row(line: str, expected_id: int) -> Word | None:
-    columns = line.rstrip().split("\t")
-    if len(columns) != COLUMNS:
-        raise InputError(f"the row has {len(columns)} columns; give {COLUMNS}, separated by tabs, with _ for no value")
-    if "" in columns:
-        raise InputError(f"column {columns.index('') + 1} is empty; write _ for no value")
-    word_id, form, lemma, upos, xpos, feats, head, label, _, misc = columns
-    if word_id != str(expected_id):
-        if NOT_A_WORD.fullmatch(word_id):
-            return None
-        raise InputError(f"the ID is {word_id!r}, not {expected_id}; number the words from 1, with a blank line after")
-    if head != "_" and not (head.isdecimal() and len(head) < 10):
-        raise InputError(f"the HEAD is {head!r}; give a word's ID, 0 for the root, or _")
-    return Word(
-        form,
-        upos=None if upos == "_" else upos,
-        xpos=None if xpos == "_" else xpos,
-        head=None if head == "_" else int(head),
-        label=None if label == "_" else label,
-        lemma=None if lemma == "_" else lemma,
-        feats=None if feats == "_" else feats,
-        misc=None if misc == "_" else misc,
+def render_list(orderings: Sequence[Ordering], number: int) -> str:
+    return "".join(
+        render(each, number, f"# rank = {rank}", f"# score = {each.score:.4f}")
+        for rank, each in enumerate(orderings, 1)
     )
 
 
-def render(sentence: Sentence | Ordering, number: int) -> str:
+def render(sentence: Sentence | Ordering, number: int, *notes: str) -> str:
     if not sentence.words:
         return ""
-    comments = [f"# sent_id = {number if sentence.id is None else sentence.id}"]
+    comments = [f"# sent_id = {number if sentence.id is None else sentence.id}", *notes]
     if isinstance(sentence, Ordering):
         comments.append(f"# text = {sentence.text}")
     rows = [render_row(word, word_id) for word_id, word in enumerate(sentence.words, 1)]

@@ -1,6 +1,6 @@
 """Plain text: a sentence a line."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..errors import InputError
 from ..sentence import Ordering, Sentence, Word, located_sentence, split_line
@@ -19,3 +19,7 @@ def render(sentence: Sentence | Ordering, number: int) -> str:
         # A sentence is input to later runs, so its units must survive; only a tab marks them.
         text = "\t".join(word.form for word in sentence) + ("\t" if len(sentence) == 1 else "")
     return text + "\n"
+
+
+def render_list(orderings: Sequence[Ordering], number: int) -> str:
+    return "".join(f"{number}\t{each.score:.4f}\t{render(each, number)}" for each in orderings)

@@ -1,0 +1,14 @@
+from ._lexicon cimport Lexicon
+from ._ngram cimport Ngram
+from ._spelling cimport Vocabulary
+
+
+cdef class Language:
+    cdef readonly Lexicon lexicon
+    cdef readonly bint delexicalized
+    cdef dict settings
+    cdef frozenset known_upos, known_xpos, known_labels
+    cdef Vocabulary word_ids  # in the word model
+    cdef Vocabulary capitals  # how often a word is capitalised inside a sentence, from 1 (never) to 5
+    cdef Vocabulary classes   # ids in the class model
+    cdef readonly Ngram word_model, class_model

@@ -1,0 +1,6 @@
+cimport cython
+
+
+@cython.dataclasses.dataclass(frozen=True, init=False, repr=False)
+cdef class Word:
+    cdef readonly object form, upos, xpos, head, label, lemma, feats, misc, input_id

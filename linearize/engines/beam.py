@@ -1,0 +1,47 @@
+"""Bags and partial trees: a beam search from left to right."""
+
+from .._bag import Bag
+from .._beam import BeamSearch, GuidedBeam
+from .._weights import Learner
+from ..budget import Budget
+from ..scrambling import Setting
+from ..treebank import Gold
+from .base import Engine, Result
+
+WIDTH = 40
+TRAINING_WIDTH = 16
+SCORING_WIDTH = 16  # only tags are searched
+
+
+class Beam(Engine):
+    name = "beam"
+    templates = "chain+families/1"
+    table_bits = 22
+    epochs = 10
+    settings = (
+        *[Setting(0, 0)] * 4,
+        *[Setting(1, 0)] * 2,
+        *[Setting(0.5, 0.5)] * 2,
+        Setting(0.5, 0.25, 0.5),
+        Setting(1, 0.75, 1),
+        Setting(1, 0.9),
+        Setting(1, 0.9, 1),
+    )
+
+    def search(self, bag: Bag, budget: Budget, count: int) -> list[Result]:
+        # A text comes with several taggings, so a list needs room for more sentences than it shows.
+        width = max(budget.beam or WIDTH, 4 * (count - 1))
+        search = BeamSearch(bag, self.weights, width=width, distinct=count > 1)
+        hurried = budget.finish(search)
+        return [Result(score, order, fallback=hurried) for score, order in search.results(count)]
+
+    def score(self, bag: Bag) -> float:
+        search = BeamSearch(bag, self.weights, width=SCORING_WIDTH)
+        search.force_input()
+        Budget().spend(search)
+        return search.results(1)[0][0]
+
+    def learn(self, learner: Learner, bag: Bag, gold: Gold) -> None:
+        search = GuidedBeam(bag, learner, gold.tags, width=TRAINING_WIDTH)
+        Budget().spend(search)
+        search.learn(learner)

@@ -1,0 +1,49 @@
+"""Full trees: each head is ordered with its dependents, apart from the rest."""
+
+import math
+
+from .._bag import Bag
+from .._tree import GuidedTree, TreeSearch
+from .._weights import Learner
+from ..budget import Budget
+from ..scrambling import Setting
+from ..treebank import Gold
+from .base import Engine, Result
+
+WIDTH = 12
+TRAINING_WIDTH = 8
+SLACK_PER_WIDTH = 0.75  # how far behind the best an order may fall
+KEPT = 3  # orders of each subtree
+
+
+class Tree(Engine):
+    name = "tree"
+    templates = "families/1"
+    table_bits = 22
+    epochs = 6
+    settings = (*[Setting(1, 1, 1)] * 5, *[Setting(1, 1)] * 4, Setting(1, 1, 0.5), Setting(0.5, 1), Setting(0, 1))
+    dropout = 0.3
+    pretrains = True
+    lifts_arcs = False
+    needs_tree = True
+
+    def search(self, bag: Bag, budget: Budget, count: int) -> list[Result]:
+        width = budget.beam or WIDTH
+        if count == 1:
+            search = TreeSearch(bag, self.weights, width=width, slack=SLACK_PER_WIDTH * width, kept=KEPT)
+        else:
+            search = TreeSearch(
+                bag, self.weights, width=max(width, 2 * count), slack=math.inf, kept=count, distinct=True
+            )
+        hurried = budget.finish(search)
+        return [Result(score, order, fallback=hurried) for score, order in search.results()]
+
+    def score(self, bag: Bag) -> float:
+        search = GuidedTree(bag, self.weights, width=1, slack=0, kept=1)
+        Budget().spend(search)
+        return search.results()[0][0]
+
+    def learn(self, learner: Learner, bag: Bag, gold: Gold) -> None:
+        search = GuidedTree(bag, learner, width=TRAINING_WIDTH, slack=SLACK_PER_WIDTH * WIDTH, kept=KEPT)
+        Budget().spend(search)
+        search.learn(learner)

@@ -1,0 +1,123 @@
+"""The training loop of one component: the mix of inputs, epochs, and the choice of the best one."""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from time import perf_counter
+from typing import Any
+
+from ._bag import Bag
+from ._language import Language
+from ._weights import Learner, Weights
+from .analyser import Analyser
+from .budget import Budget
+from .engines.base import Component, Engine, Result
+from .evaluation import evaluate
+from .language.corpus import fold_of
+from .model import Part
+from .scrambling import Setting, hide, shuffle
+from .sentence import Sentence, Word
+from .treebank import Gold, Tree, projective
+
+logger = logging.getLogger(__name__)
+
+Progress = Callable[[Sequence[int], str], Iterable[int]]
+WEIGHTS_PER_WORD = 256  # small treebanks get small tables
+MIN_TABLE_BITS = 16
+PARSED_LENGTHS = range(4, 26)
+MAX_PARSED = 100_000
+# The share of examples that come as people's input does.
+LOWER_CASED = 0.06
+WITHOUT_XPOS = 0.12
+WITHOUT_UPOS = 0.03
+WITHOUT_MORPHOLOGY = 0.15
+
+
+class Trainer:
+    def __init__(
+        self,
+        trees: list[Tree],
+        dev: list[Sentence] | None,
+        language: Language,
+        folds: list[Language],
+        seed: int,
+        progress: Progress,
+    ) -> None:
+        self.trees, self.dev, self.language, self.seed, self.progress = trees, dev, language, seed, progress
+        self.folds = folds
+        self.lifted = [projective(tree) for tree in trees]
+        self.golds = [self.gold(tree) for tree in self.lifted]
+        self.parsed_text: list[tuple[Tree, Language]] = []
+
+    def fit(
+        self, kind: type[Component], options: dict[str, Any], settings: Sequence[Setting], epochs: int
+    ) -> tuple[Part, dict[str, Any]]:
+        """Train a component; return it packed, and the record of its epochs."""
+        random, trees = Random(self.seed), self.lifted if kind.lifts_arcs else self.trees
+        wanted_bits = max(MIN_TABLE_BITS, (WEIGHTS_PER_WORD * sum(map(len, trees))).bit_length())
+        learner = Learner(min(kind.table_bits, wanted_bits), kind.dropout)
+        student = kind(learner, options)
+        if kind.pretrains and self.parsed_text:
+            self.pretrain(student, learner, settings, random)
+        scores: list[float] = []
+        for epoch in range(1, epochs + 1):
+            started, title = perf_counter(), f"{kind.name} epoch {epoch}/{epochs}"
+            for index in self.progress(random.sample(range(len(trees)), len(trees)), title):
+                words = hide(trees[index], roughen(random.choice(settings), random), random)
+                language = self.held_out(index) if kind.jackknifed else self.language
+                student.learn(learner, Bag(words, language), self.golds[index])
+                learner.tick()
+            report = f"{title}: {perf_counter() - started:.1f} s"
+            if self.dev or epoch == epochs:
+                trained = kind(Weights.quantize(learner.averaged()), options)
+                if self.dev and isinstance(trained, Engine):
+                    scores.append(self.dev_bleu(trained, self.dev, settings))
+                    report += f", dev BLEU {scores[-1]:.2f}"
+                if not scores or scores[-1] == max(scores):
+                    best, kept = trained, epoch
+            logger.info(report)
+        history = {"templates": kind.templates, "epochs": epochs, "kept_epoch": kept}
+        return best.pack(), {**history, "dev_bleu": [round(score, 2) for score in scores]}
+
+    def parse_text(self, analyser: Analyser, text: Sequence[str]) -> None:
+        """Keep trees of the lines that are short enough to parse well."""
+        started = perf_counter()
+        usable = [index for index, line in enumerate(text) if len(line.split()) in PARSED_LENGTHS]
+        for index in self.progress(Random(self.seed).sample(usable, min(len(usable), MAX_PARSED)), "parsing text"):
+            words = [Word(form) for form in text[index].split()]
+            tree = analyser.complete(words, self.language, Result(0, list(range(len(words)))))
+            self.parsed_text.append((tree, self.held_out(len(self.trees) + index)))
+        logger.info(f"parsed {len(self.parsed_text)} sentences of text: {perf_counter() - started:.1f} s")
+
+    def pretrain(self, student: Component, learner: Learner, settings: Sequence[Setting], random: Random) -> None:
+        """One pass, without ticks: it sets the starting point, and stays out of the average."""
+        for index in self.progress(range(len(self.parsed_text)), f"{student.name} on parsed text"):
+            tree, language = self.parsed_text[index]
+            student.learn(learner, Bag(hide(tree, random.choice(settings), random), language), self.gold(tree))
+
+    def held_out(self, index: int) -> Language:
+        """The Language that has not seen this sentence of the treebank, or of the text after it."""
+        return self.folds[fold_of(index, len(self.trees))]
+
+    def gold(self, tree: Tree) -> Gold:
+        tags = [self.language.lexicon.tag_index(word.upos, word.xpos) for word in tree]
+        return Gold(tags, [word.head or 0 for word in tree], [word.label for word in tree])
+
+    def dev_bleu(self, engine: Engine, dev: list[Sentence], settings: Sequence[Setting]) -> float:
+        """BLEU on shuffled sentences that take the training settings in turn; every epoch sees the same input."""
+        random, outputs = Random(self.seed), []
+        for index, sentence in enumerate(dev):
+            words = shuffle(hide(sentence.words, settings[index % len(settings)], random), random)
+            best = engine.search(Bag(words, self.language), Budget(), 1)[0]
+            outputs.append([words[position].form for position in best.order])
+        return evaluate(dev, outputs).bleu
+
+
+def roughen(setting: Setting, random: Random) -> Setting:
+    tag_draw = random.random()
+    return setting._replace(
+        cased=random.random() >= LOWER_CASED,
+        xpos=tag_draw >= WITHOUT_XPOS,
+        upos=tag_draw < 1 - WITHOUT_UPOS,
+        morphology=random.random() >= WITHOUT_MORPHOLOGY,
+    )
