@@ -15,6 +15,7 @@ cdef enum:
 
 
 cdef struct Token:
+    atom_t text       # identifies the form, even where the model must not see it
     Spelling spelling
     atom_t word       # the lower-cased form; the shape of a rare one
     int word_id       # in the word n-gram model

@@ -144,7 +144,8 @@ cdef class Bag:
         token.label, token.lemma, token.feats = string_atom(label), string_atom(word.lemma), string_atom(feats)
         token.head = FREE if head is None else ROOT if head == 0 else <int>head - 1
         token.size = 1
-        token.signature = fold(fold(fold(string_atom(form), token.upos), token.xpos), token.head == ROOT)
+        token.text = string_atom(form)
+        token.signature = fold(fold(fold(token.text, token.upos), token.xpos), token.head == ROOT)
         token.signature = fold(fold(fold(token.signature, token.label), token.lemma), token.feats)
 
         if language.delexicalized:

@@ -1,8 +1,10 @@
 import re
+from collections.abc import Iterable, Iterator
 
-from ._word import Word
+from .sentence import Sentence
 
 COLUMNS: int
+SENT_ID: re.Pattern[str]
 NOT_A_WORD: re.Pattern[str]
 
-def parse_row(line: str, expected_id: int) -> Word | None: ...
+def parse(lines: Iterable[str], source: str) -> Iterator[Sentence]: ...

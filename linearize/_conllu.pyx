@@ -1,12 +1,15 @@
-"""One row of CoNLL-U."""
+"""Reading CoNLL-U."""
 
 from ._word cimport Word
 
 import re
+from itertools import chain
 
-from .errors import InputError
+from .errors import InputError, input_error
+from .sentence import located_sentence
 
 COLUMNS = 10
+SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
 NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # a range or an empty node
 
 
@@ -25,7 +28,7 @@ cdef inline int read_number(str column):
     return number
 
 
-def parse_row(str line not None, int expected_id):
+cdef Word parse_row(str line, int expected_id):
     """The row's word; None if it is a range or an empty node."""
     cdef list columns = line.rstrip().split("\t")
     cdef str column
@@ -47,3 +50,27 @@ def parse_row(str line not None, int expected_id):
     word.form, word.upos, word.xpos, word.label = form, given(upos), given(xpos), given(label)
     word.lemma, word.feats, word.misc = given(lemma), given(feats), given(misc)
     return word
+
+
+def parse(lines, source):
+    cdef list words = [], numbers = []
+    cdef str line
+    cdef long long number = 0
+    sent_id = None
+    for line in chain(lines, [""]):
+        number += 1
+        if not line or line.isspace():
+            if words:
+                yield located_sentence(words, sent_id, source, numbers)
+            words, numbers, sent_id = [], [], None
+        elif line[0] == "#":
+            match = SENT_ID.match(line)
+            sent_id = match[1] if match else sent_id
+        else:
+            try:
+                word = parse_row(line, len(words) + 1)
+            except InputError as error:
+                raise input_error(source, number, str(error)) from None
+            if word is not None:
+                words.append(word)
+                numbers.append(number)

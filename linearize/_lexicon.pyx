@@ -98,8 +98,9 @@ cdef class Lexicon:
         cdef uint64_t coarse = 0, fine = 0
         cdef int tag
         for tag in range(self.tag_count):
-            coarse |= <uint64_t>(upos != 0 and self.upos[tag] == upos) << tag
-            fine |= <uint64_t>(xpos != 0 and self.xpos[tag] == xpos) << tag
+            coarse |= <uint64_t>(self.upos[tag] == upos) << tag
+            fine |= <uint64_t>(self.xpos[tag] == xpos) << tag
+        coarse, fine = coarse if upos else 0, fine if xpos else 0
         return (coarse & fine) or fine or coarse or (~<uint64_t>0 >> (MAX_TAGS - self.tag_count))
 
     cdef uint64_t allowed_tags(self, atom_t form, uint64_t matching) noexcept nogil:

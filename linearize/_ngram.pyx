@@ -36,6 +36,7 @@ cdef class Ngram:
         if node >= self.contexts:
             return ABSENT
         cdef uint32_t low = self.first_child[node], span = self.first_child[node + 1] - low, half
+        span = min(span, word + 1)  # ids are distinct, and small for common words
         if not span:
             return ABSENT
         while span > 1:

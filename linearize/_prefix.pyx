@@ -315,7 +315,7 @@ cdef class Prefixes:
         extend_trail(&longer.trail, &self.options[option])
         longer.option = option
         longer.used += fold(word, 1)
-        longer.text = fold(longer.text, tokens[word].spelling.form)
+        longer.text = fold(longer.text, tokens[word].text)
         progress[word].placed = True
         self.open_member(progress, word, word)
         longer.open = NONE

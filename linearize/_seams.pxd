@@ -2,6 +2,7 @@ from ._bag cimport Token
 from ._family cimport Member
 from ._hashing cimport atom_t
 from ._language cimport Language
+from ._ngram cimport Context, Ngram
 from ._weights cimport Sink
 
 cdef enum:
@@ -16,9 +17,12 @@ cdef struct Variant:
     int last_step           # of its family; NONE for a single word
     const Token* first[2]   # its outermost words, from the outside in; NULL past a single word
     const Token* last[2]
+    Context context         # of the word model, after its last two words
+    int bigram              # that model's node for its first two
     atom_t opening, closing  # the roles of its family's first and last members
 
 
+cdef void look_up_edges(Variant* variant, Ngram model) noexcept nogil
 cdef float score_seam(Sink* sink, Language language, const Member* family,
                       const Variant* a, const Variant* b, int side) noexcept nogil
 cdef float score_triple(Sink* sink, const Member* family,

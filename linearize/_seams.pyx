@@ -2,7 +2,7 @@
 
 from ._family cimport add_succession, capital_rank
 from ._hashing cimport fold, join
-from ._ngram cimport END, START, Context, Ngram
+from ._ngram cimport END, START
 from ._weights cimport T, add2, add3, add4, add5, total, weigh
 
 
@@ -11,15 +11,24 @@ cdef inline float lift(Ngram model, int previous, int word) noexcept nogil:
     return model.bigram(previous, word, model.find(previous, word)) - model.unigram(word)
 
 
-cdef inline float join_lift(Ngram model, int a, int b, int c, int d) noexcept nogil:
-    """How much likelier c and d are after a and b than by themselves; a and d may be NONE."""
-    cdef Context before = model.after(b), after, beyond
-    if a != NONE:
-        after = model.after(a)
-        model.score(&after, b, &before)
-    cdef float score = model.score(&before, c, &after) - model.unigram(c)
-    if d != NONE and after.length > 1:
-        score += model.score(&after, d, &beyond) - model.bigram(c, d, model.find(c, d))
+cdef void look_up_edges(Variant* variant, Ngram model) noexcept nogil:
+    cdef Context before
+    if variant.last[1] == NULL:
+        variant.context = model.after(variant.last[0].word_id)
+    else:
+        before = model.after(variant.last[1].word_id)
+        model.score(&before, variant.last[0].word_id, &variant.context)
+        variant.bigram = model.find(variant.first[0].word_id, variant.first[1].word_id)
+
+
+cdef inline float join_lift(Ngram model, const Variant* a, const Variant* b) noexcept nogil:
+    """How much likelier the first two words of `b` are after `a` than by themselves."""
+    cdef Context after, beyond
+    cdef int second, first = b.first[0].word_id
+    cdef float score = model.score(&a.context, first, &after) - model.unigram(first)
+    if b.first[1] != NULL and after.length > 1:
+        second = b.first[1].word_id
+        score += model.extend(&after, second, b.bigram, &beyond) - model.bigram(first, second, b.bigram)
     return score
 
 
@@ -46,9 +55,7 @@ cdef float score_seam(Sink* sink, Language language, const Member* family,
     add2(sink, T("seam upos capital"), x.upos, y.capital)
     add3(sink, T("seam xpos xpos xpos"), x.xpos, y.xpos, z.xpos if z else 0)
     add3(sink, T("seam xpos. xpos xpos"), w.xpos if w else 0, x.xpos, y.xpos)
-    cdef float words = join_lift(
-        language.word_model, w.word_id if w else NONE, x.word_id, y.word_id, z.word_id if z else NONE
-    )
+    cdef float words = join_lift(language.word_model, a, b)
     cdef float classes = lift(language.class_model, x.word_class, y.word_class)
     return (
         weigh(sink, T("word model"), words) + weigh(sink, T("class model"), classes)

@@ -224,7 +224,7 @@ cdef class Search:
         cdef int i, rank = 0, replaced = 0
         self.flatten(goal.phrase)
         for i in range(self.bag.length):
-            goal.text = fold(goal.text, self.leaves[self.phrases[self.sequence[i]].root].spelling.form)
+            goal.text = fold(goal.text, self.bag.tokens[self.leaves[self.phrases[self.sequence[i]].root].token].text)
         while rank < self.goal_count and self.goals[rank].score >= goal.score:
             rank += 1
         while replaced < self.goal_count and self.goals[replaced].text != goal.text:

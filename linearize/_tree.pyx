@@ -13,7 +13,7 @@ from ._bag cimport Bag, Token
 from ._family cimport Families, Member, add_precedence, describe_families, size_class
 from ._hashing cimport atom_t, join
 from ._memory cimport resize
-from ._seams cimport NONE, Variant, score_edge, score_seam, score_triple
+from ._seams cimport NONE, Variant, look_up_edges, score_edge, score_seam, score_triple
 from ._weights cimport Gradient, Learner, Sink, T, Weights, add3, total
 
 cdef float VARIANT_SLACK = 3  # how far behind its subtree's best an order may be, and still be offered to the head
@@ -22,7 +22,7 @@ cdef float RATE = 0.1
 cdef float TOLERANCE = 1e-3  # of rounding, between scores
 
 cdef enum:
-    MEMO_BITS = 9
+    MEMO_BITS = 10
     WORK_PER_CANDIDATE = 8
 
 
@@ -98,6 +98,7 @@ cdef class TreeSearch:
         word.member = &(self.families.heads if self.bag.tokens[token].size > 1 else self.families.dependents)[token]
         word.token, word.last_step = token, NONE
         word.first[0] = word.last[0] = &self.bag.tokens[token]
+        look_up_edges(word, self.bag.language.word_model)
         self.first_variant[token], self.variant_count[token] = token, 1
 
     # Scoring
@@ -130,12 +131,16 @@ cdef class TreeSearch:
             a = self.variants[self.steps[step.previous].variant].member
         cdef int side = step.distance > 0
         cdef Memo* memo
-        if not self.recall(join(join(T("seam"), step.variant), 2 * variant + side), &memo):
+        cdef atom_t key = join(join(T("seam"), step.variant), 2 * variant + side)
+        if not self.recall(key, &memo):
             memo.score = score_seam(sink, self.bag.language, family, b, c, side)
         cdef float score = memo.score
+        if not self.recall(join(key, self.steps[step.previous].variant + 1 if a else 0), &memo):
+            memo.score = score_triple(sink, family, a, b.member, c.member, side)
+        score += memo.score
         if side:
             add3(sink, T("distance role size"), size_class(step.distance), c.member.role, c.member.size)
-        score += score_triple(sink, family, a, b.member, c.member, side)
+            score += total(sink)
         if final:
             if not self.recall(join(T("last"), variant), &memo):
                 memo.score = score_edge(sink, self.bag.language, family, c, 1)
@@ -243,10 +248,10 @@ cdef class TreeSearch:
         cdef const Variant* second = &self.variants[self.steps[second_step].variant]
         cdef const Variant* penultimate = &self.variants[self.steps[self.steps[last_step].previous].variant]
         cdef const Variant* last = &self.variants[self.steps[last_step].variant]
-        cdef Variant whole
+        cdef Variant whole = first[0]
         whole.member, whole.token = &self.families.dependents[self.head], self.head
         whole.score, whole.last_step = self.steps[last_step].score, last_step
-        whole.first[0], whole.last[0] = first.first[0], last.last[0]
+        whole.last[0] = last.last[0]
         whole.first[1] = first.first[1] if first.first[1] else second.first[0]
         whole.last[1] = last.last[1] if last.last[1] else penultimate.last[0]
         whole.opening, whole.closing = first.member.role, last.member.role
@@ -269,6 +274,8 @@ cdef class TreeSearch:
             while kept[other].first[0] != kept[count].first[0] or kept[other].last[0] != kept[count].last[0]:
                 other += 1
             count += other == count
+        for other in range(count):
+            look_up_edges(&kept[other], self.bag.language.word_model)
         self.first_variant[self.head], self.variant_count[self.head] = self.variant_total, count
         self.variant_total += count
 

@@ -157,9 +157,10 @@ class Linearizer:
         )
 
     def _component(self, kind: type[C]) -> C:
-        with self._lock:
-            if kind.name not in self._loaded:
-                self._loaded[kind.name] = self._file.unpack(kind.name, kind.unpack)
+        if kind.name not in self._loaded:
+            with self._lock:
+                if kind.name not in self._loaded:
+                    self._loaded[kind.name] = self._file.unpack(kind.name, kind.unpack)
         return cast(C, self._loaded[kind.name])
 
     def _encode(self, sentence: Sentence) -> Bag:

@@ -77,10 +77,9 @@ class ModelFile:
         entries = {f"{name}/{key}": array for name, part in parts.items() for key, array in part.arrays.items()}
         entries["settings"] = np.frombuffer(settings.encode(), np.uint8)
         archive = io.BytesIO()
-        with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as members:
+        with zipfile.ZipFile(archive, "w") as members:
             for key, array in entries.items():
-                with members.open(f"{key}.npy", "w") as member:
-                    write_array(member, array)
+                write_array(members, key, array)
         body = archive.getvalue()
         return cls(MAGIC + VERSION.to_bytes(4, "little") + hashlib.sha256(body).digest() + body)
 
@@ -89,7 +88,7 @@ class ModelFile:
         try:
             with self._archive() as archive:
                 prefix = f"{name}/"
-                arrays = {key.removeprefix(prefix): archive[key] for key in archive if key.startswith(prefix)}
+                arrays = {key.removeprefix(prefix): widen(archive[key]) for key in archive if key.startswith(prefix)}
             return build(Part(self.settings[name], arrays))
         except MALFORMED as error:
             raise self._malformed(error) from error
@@ -102,10 +101,16 @@ class ModelFile:
         return ModelError(f"{self.name}: the model's content is unusable ({error}); retrain it or upgrade linearize")
 
 
-def write_array(stream: Any, array: NDArray[Any]) -> None:
-    """Write .npy in small pieces, so that compressing them does not keep Ctrl-C waiting."""
-    content = io.BytesIO()
-    np.save(content, array, allow_pickle=False)
-    content.seek(0)
-    while piece := content.read(1 << 18):
-        stream.write(piece)
+def write_array(members: zipfile.ZipFile, key: str, array: NDArray[Any]) -> None:
+    """Unpacking is most of the start-up time, so store no spare bytes, and compress only where it saves much."""
+    if array.dtype == np.uint32 and array.max(initial=0) < 2**16:
+        array = array.astype(np.uint16)
+    stream = io.BytesIO()
+    np.save(stream, array, allow_pickle=False)
+    content = stream.getvalue()
+    shrinks = len(zlib.compress(content, 1)) < len(content) / 2
+    members.writestr(zipfile.ZipInfo(f"{key}.npy"), content, zipfile.ZIP_DEFLATED if shrinks else zipfile.ZIP_STORED)
+
+
+def widen(array: NDArray[Any]) -> NDArray[Any]:
+    return array.astype(np.uint32) if array.dtype == np.uint16 else array

@@ -89,7 +89,9 @@ def train(
         "labels": [label for label, _ in labels.most_common(MAX_LABELS)],
         "parses": parses_text or Beam in engines,
     }
-    parts[Analyser.name], record[Analyser.name] = trainer.fit(Analyser, analysis, Analyser.settings, Analyser.epochs)
+    parts[Analyser.name], record[Analyser.name] = trainer.fit(
+        Analyser, analysis, Analyser.settings, epochs or Analyser.epochs
+    )
     if parses_text:
         trainer.parse_text(Analyser.unpack(parts[Analyser.name]), plain_text)
     for kind in engines:

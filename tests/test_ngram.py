@@ -83,7 +83,7 @@ def test_the_estimate_agrees_with_lmplz(real, shared_data):
     ids = {}
     treebank = linearize.read(shared_data / "en_ewt/train.conllu.gz")
     tokens = tokens_of([ids.setdefault(form, len(ids) + 3) for form in sentence.text.split()] for sentence in treebank)
-    assert_agrees_with_kenlm(path, ids, estimate(tokens, len(ids) + 3, (1, 1, 1, 1)), sentences, 5e-3)
+    assert_agrees_with_kenlm(path, ids, estimate(tokens, len(ids) + 3, (1, 1, 2, 2)), sentences, 5e-3)
 
 
 @pytest.mark.parametrize("minimum_counts", [(1,), (1, 1, 1), (1, 1, 2, 3)])

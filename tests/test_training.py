@@ -59,6 +59,12 @@ def test_a_delexicalized_model_ignores_the_words(treebank):
     )
 
 
+@pytest.mark.parametrize("engine", ["beam", "best-first"])
+def test_a_delexicalized_model_still_tells_texts_apart(treebank, engine):
+    model = linearize.train(treebank, engine=engine, delexicalize=True, epochs=1)
+    assert len(model.nbest([Word("a", upos="DET"), Word("b", upos="NOUN"), Word("c", upos="VERB")], 9)) == 6
+
+
 def test_a_tag_set_that_is_too_fine_gives_way_to_upos():
     sentences = [[Word(f"w{index}", upos="NOUN", xpos=f"N{index}", head=0)] for index in range(200)]
     word = linearize.train(sentences, epochs=1).order("w1").words[0]

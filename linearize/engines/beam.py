@@ -8,7 +8,7 @@ from ..scrambling import Setting
 from ..treebank import Gold
 from .base import Engine, Result
 
-WIDTH = 40
+WIDTH = 32
 TRAINING_WIDTH = 16
 SCORING_WIDTH = 16  # only tags are searched
 

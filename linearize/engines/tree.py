@@ -10,9 +10,9 @@ from ..scrambling import Setting
 from ..treebank import Gold
 from .base import Engine, Result
 
-WIDTH = 12
-TRAINING_WIDTH = 8
+WIDTH = 8
 SLACK_PER_WIDTH = 0.75  # how far behind the best an order may fall
+TRAINING_SLACK = 9  # more, as wrong orders have a head start
 KEPT = 3  # orders of each subtree
 
 
@@ -44,6 +44,6 @@ class Tree(Engine):
         return search.results()[0][0]
 
     def learn(self, learner: Learner, bag: Bag, gold: Gold) -> None:
-        search = GuidedTree(bag, learner, width=TRAINING_WIDTH, slack=SLACK_PER_WIDTH * WIDTH, kept=KEPT)
+        search = GuidedTree(bag, learner, width=WIDTH, slack=TRAINING_SLACK, kept=KEPT)
         Budget().spend(search)
         search.learn(learner)

@@ -1,14 +1,12 @@
 """CoNLL-U: ten columns a word, and a blank line after each sentence."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
 
-from .._conllu import COLUMNS, NOT_A_WORD, parse_row
-from ..errors import InputError, input_error
-from ..sentence import Ordering, Sentence, Word, located_sentence
+from .._conllu import COLUMNS, NOT_A_WORD, SENT_ID
+from .._conllu import parse as parse
+from ..errors import InputError
+from ..sentence import Ordering, Sentence, Word
 
-SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
 # What reordering makes false.
 POSITIONAL_MISC = ("SpaceAfter=", "SpacesAfter=", "SpacesBefore=", "InputId=")
 
@@ -19,28 +17,6 @@ def recognises(line: str) -> bool:
     numbered = first.isdecimal() or NOT_A_WORD.fullmatch(first)
     filled = len(rest) == COLUMNS - 1 and rest[5].isdecimal() and not rest[6].isdecimal()
     return bool(SENT_ID.match(line) or (numbered and len(rest) >= 2 and ("_" in rest[1:] or filled)))
-
-
-def parse(lines: Iterable[str], source: str) -> Iterator[Sentence]:
-    words: list[Word] = []
-    numbers: list[int] = []
-    sent_id = None
-    for number, line in enumerate(chain(lines, [""]), 1):
-        if not line or line.isspace():
-            if words:
-                yield located_sentence(words, sent_id, source, numbers)
-            words, numbers, sent_id = [], [], None
-        elif line[0] == "#":
-            if match := SENT_ID.match(line):
-                sent_id = match[1]
-        else:
-            try:
-                word = parse_row(line, len(words) + 1)
-            except InputError as error:
-                raise input_error(source, number, str(error)) from None
-            if word is not None:
-                words.append(word)
-                numbers.append(number)
 
 
 def render_list(orderings: Sequence[Ordering], number: int) -> str:
