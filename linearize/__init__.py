@@ -3,25 +3,30 @@
 import logging
 
 from .errors import InputError, ModelError
-from .evaluation import Evaluation, evaluate
-from .formats import read, write
+from .evaluation import Evaluation, Scores, evaluate
+from .formats import read, read_nbest, write
+from .grammar.rules import Rule
 from .linearizer import Linearizer, load, order
 from .scrambling import scramble
-from .sentence import Ordering, Sentence, Word
+from .sentence import AppliedRule, Ordering, Sentence, Word
 from .training import train
 
 __all__ = [
+    "AppliedRule",
     "Evaluation",
     "InputError",
     "Linearizer",
     "ModelError",
     "Ordering",
+    "Rule",
+    "Scores",
     "Sentence",
     "Word",
     "evaluate",
     "load",
     "order",
     "read",
+    "read_nbest",
     "scramble",
     "train",
     "write",

@@ -9,6 +9,7 @@ from murmurhash.mrmr cimport hash64
 
 from ._hashing cimport PyUnicode_AsUTF8AndSize, fold, string_atom
 from ._lexicon cimport Lexicon
+from ._ngram cimport END, START, Context, Ngram
 from ._spelling cimport SMALL, spell
 
 
@@ -210,6 +211,41 @@ cdef class Bag:
                     stack.pop()
                 node = self.tokens[node].head
         return True
+
+    def outline(self):
+        """For each token, its head and the atoms of its label, XPOS and UPOS."""
+        return [
+            (self.tokens[i].head, self.tokens[i].label, self.tokens[i].xpos, self.tokens[i].upos)
+            for i in range(self.length)
+        ]
+
+    def fluency(self, order):
+        """The mean of the two n-gram models' log probabilities for an order of input indices."""
+        cdef Pool pool = Pool()
+        cdef int* by_source = self.invert_sources(pool)
+        cdef int source
+        cdef Ngram words = self.language.word_model, classes = self.language.class_model
+        cdef Context after, word_context = words.after(START), class_context = classes.after(START)
+        cdef double total = 0
+        for source in order:
+            total += words.score(&word_context, self.tokens[by_source[source]].word_id, &after)
+            word_context = after
+            total += classes.score(&class_context, self.tokens[by_source[source]].word_class, &after)
+            class_context = after
+        return (total + words.score(&word_context, END, &after) + classes.score(&class_context, END, &after)) / 2
+
+    @property
+    def forms(self):
+        """For each token, an atom of its form."""
+        return [self.tokens[i].text for i in range(self.length)]
+
+    @property
+    def sizes(self):
+        return [self.tokens[i].size for i in range(self.length)]
+
+    @property
+    def twins(self):
+        return [self.tokens[i].twin for i in range(self.length)]
 
     @property
     def sources(self):

@@ -6,13 +6,13 @@ from ._analysis import Analysis
 from ._bag import Bag
 from ._language import Language
 from ._weights import Learner
-from .engines.base import Component, Result
+from .engines.base import Result, Weighted
 from .scrambling import Setting
 from .sentence import Word
 from .treebank import Gold
 
 
-class Analyser(Component):
+class Analyser(Weighted):
     """Its options are `labels`, the ones that it may predict, and `parses`, whether it learns to find heads."""
 
     name = "analyser"

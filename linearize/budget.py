@@ -8,6 +8,7 @@ from time import perf_counter
 from typing import Protocol
 
 from .errors import require_count
+from .options import GrammarOptions
 
 UNLIMITED = 2**62
 MAX_WIDTH = 100_000  # of a beam, or an n-best list
@@ -31,6 +32,7 @@ class Budget:
     timeout: float | None = None
     steps: int | None = None
     beam: int | None = None
+    grammar: GrammarOptions = field(default_factory=GrammarOptions)
     stop: Event = field(default_factory=Event)  # Ctrl-C reaches the main thread alone; this ends the others' work
 
     def __post_init__(self) -> None:

@@ -11,7 +11,7 @@ from ._language import Language
 from ._weights import Learner, Weights
 from .analyser import Analyser
 from .budget import Budget
-from .engines.base import Component, Engine, Result
+from .engines.base import Engine, Result, Weighted
 from .evaluation import evaluate
 from .language.corpus import fold_of
 from .model import Part
@@ -50,7 +50,7 @@ class Trainer:
         self.parsed_text: list[tuple[Tree, Language]] = []
 
     def fit(
-        self, kind: type[Component], options: dict[str, Any], settings: Sequence[Setting], epochs: int
+        self, kind: type[Weighted], options: dict[str, Any], settings: Sequence[Setting], epochs: int
     ) -> tuple[Part, dict[str, Any]]:
         """Train a component; return it packed, and the record of its epochs."""
         random, trees = Random(self.seed), self.lifted if kind.lifts_arcs else self.trees
@@ -89,7 +89,7 @@ class Trainer:
             self.parsed_text.append((tree, self.held_out(len(self.trees) + index)))
         logger.info(f"parsed {len(self.parsed_text)} sentences of text: {perf_counter() - started:.1f} s")
 
-    def pretrain(self, student: Component, learner: Learner, settings: Sequence[Setting], random: Random) -> None:
+    def pretrain(self, student: Weighted, learner: Learner, settings: Sequence[Setting], random: Random) -> None:
         """One pass, without ticks: it sets the starting point, and stays out of the average."""
         for index in self.progress(range(len(self.parsed_text)), f"{student.name} on parsed text"):
             tree, language = self.parsed_text[index]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
 from threading import Lock
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, Unpack, cast
 
 from ._bag import Bag
 from ._language import Language
@@ -15,9 +15,12 @@ from .analyser import Analyser
 from .budget import MAX_WIDTH, Budget
 from .engines import ENGINES
 from .engines.base import Component, Engine, Result
+from .engines.grammar import Grammar
 from .errors import ModelError, require_count
 from .files import FilePath, replacing
+from .grammar.rules import Rule
 from .model import ModelFile
+from .options import GrammarOptions, Options
 from .sentence import Ordering, Sentence, SentenceLike, Word, as_sentence, error_at
 from .threads import map_in_order
 
@@ -32,6 +35,7 @@ class Linearizer:
 
     The methods that order words share these options. `engine` is "auto" or one of `engines`. `timeout` is the
     seconds that one sentence's search may take. `steps` limits best-first, and `beam` is the other engines' width.
+    `backoff`, `smoothing`, `rerank` and `gaps` are the grammar engine's, and are on unless set to False.
     """
 
     def __init__(self, file: ModelFile) -> None:
@@ -67,74 +71,73 @@ class Linearizer:
         with replacing(path) as stream:
             stream.write(self._file.content)
 
-    def order(
-        self,
-        words: SentenceLike,
-        *,
-        engine: str = "auto",
-        timeout: float | None = None,
-        steps: int | None = None,
-        beam: int | None = None,
-    ) -> Ordering:
+    def order(self, words: SentenceLike, **options: Unpack[Options]) -> Ordering:
         """The best order of the words."""
-        return self.nbest(words, 1, engine=engine, timeout=timeout, steps=steps, beam=beam)[0]
+        return self.nbest(words, 1, **options)[0]
 
-    def nbest(
-        self,
-        words: SentenceLike,
-        n: int,
-        *,
-        engine: str = "auto",
-        timeout: float | None = None,
-        steps: int | None = None,
-        beam: int | None = None,
-    ) -> list[Ordering]:
+    def nbest(self, words: SentenceLike, n: int, **options: Unpack[Options]) -> list[Ordering]:
         """Up to `n` orders with distinct texts, best first."""
-        return next(self.nbest_many([words], n, engine=engine, timeout=timeout, steps=steps, beam=beam))
+        return next(self.nbest_many([words], n, **options))
 
     def order_many(
-        self,
-        sentences: Iterable[SentenceLike],
-        *,
-        jobs: int = 1,
-        engine: str = "auto",
-        timeout: float | None = None,
-        steps: int | None = None,
-        beam: int | None = None,
+        self, sentences: Iterable[SentenceLike], *, jobs: int = 1, **options: Unpack[Options]
     ) -> Iterator[Ordering]:
         """`order` for each sentence, on `jobs` threads: lazy, and in input order."""
-        lists = self.nbest_many(sentences, 1, jobs=jobs, engine=engine, timeout=timeout, steps=steps, beam=beam)
-        return (orderings[0] for orderings in lists)
+        return (orderings[0] for orderings in self.nbest_many(sentences, 1, jobs=jobs, **options))
 
     def nbest_many(
-        self,
-        sentences: Iterable[SentenceLike],
-        n: int,
-        *,
-        jobs: int = 1,
-        engine: str = "auto",
-        timeout: float | None = None,
-        steps: int | None = None,
-        beam: int | None = None,
+        self, sentences: Iterable[SentenceLike], n: int, *, jobs: int = 1, **options: Unpack[Options]
     ) -> Iterator[list[Ordering]]:
         """`nbest` for each sentence, on `jobs` threads: lazy, and in input order."""
         require_count("n", n, MAX_WIDTH)
         require_count("jobs", jobs)
-        budget = Budget(timeout=timeout, steps=steps, beam=beam)
-        work = partial(self._nbest, self._candidates(engine), budget, n)
+        kinds, budget = self._plan(**options)
+        work = partial(self._nbest, kinds, budget, n)
         return map(work, sentences) if jobs == 1 else map_in_order(work, sentences, jobs, budget.stop)
 
-    def score(self, words: SentenceLike, *, engine: str = "auto") -> float:
+    def score(self, words: SentenceLike, **options: Unpack[Options]) -> float:
         """The score of the words in the order given, on the scale of `Ordering.score` for the same input.
 
-        It is minus infinity if given arcs cross, as no engine produces such an order.
+        It is minus infinity for an order that the engine cannot produce, such as one in which given arcs cross.
         """
-        sentence, kinds = as_sentence(words), self._candidates(engine)
+        sentence, (kinds, budget) = as_sentence(words), self._plan(**options)
         if not sentence.words:
             return 0.0
         bag = self._encode(sentence)
         chosen = self._choose(kinds, sentence, bag)
-        return chosen.score(bag) if bag.is_nested() else -math.inf
+        return chosen.score(bag, budget) if chosen.crosses_arcs or bag.is_nested() else -math.inf
+
+    def rules(self, *, tag: str | None = None, label: str | None = None, coarse: bool = False) -> list[Rule]:
+        """The grammar's rules, most frequent first; on request, only those that mention a tag or a label."""
+        listing = self._grammar().rules.listing(fine=not coarse)
+        return [rule for rule in listing if tag in (None, *rule.tags) and label in (None, *rule.labels)]
+
+    def coverage(self, words: SentenceLike, *, backoff: bool = True) -> list[bool]:
+        """For each head of a full tree, whether the grammar has a rule for it; with `backoff`, a coarse one will do."""
+        sentence, grammar = as_sentence(words), self._grammar()
+        if not sentence.words:
+            return []
+        bag = self._encode(sentence)
+        self._choose([Grammar], sentence, bag)
+        return grammar.coverage(bag, backoff)
+
+    def _grammar(self) -> Grammar:
+        self._candidates(Grammar.name)
+        return self._component(Grammar)
+
+    def _plan(
+        self,
+        engine: str = "auto",
+        timeout: float | None = None,
+        steps: int | None = None,
+        beam: int | None = None,
+        **switches: bool,
+    ) -> tuple[list[type[Engine]], Budget]:
+        if unknown := switches.keys() - GrammarOptions._fields:
+            raise TypeError(f"there is no option {min(unknown)!r}")
+        return self._candidates(engine), Budget(
+            timeout=timeout, steps=steps, beam=beam, grammar=GrammarOptions(**switches)
+        )
 
     def _candidates(self, name: str) -> list[type[Engine]]:
         if name == "auto":
@@ -188,7 +191,9 @@ class Linearizer:
             text = " ".join([forms[index] for index in result.order])
             if text not in orderings:
                 complete = partial(self._complete, sentence, result)
-                orderings[text] = Ordering(text, result.score, engine.name, result.fallback, sentence.id, complete)
+                orderings[text] = Ordering(
+                    text, result.score, engine.name, result.fallback, sentence.id, complete, result.rules
+                )
         return list(orderings.values())[:count]
 
     def _complete(self, sentence: Sentence, result: Result) -> tuple[Word, ...]:
@@ -205,13 +210,6 @@ def bundled() -> Linearizer:
     return load(BUNDLED_MODEL)
 
 
-def order(
-    words: SentenceLike,
-    *,
-    engine: str = "auto",
-    timeout: float | None = None,
-    steps: int | None = None,
-    beam: int | None = None,
-) -> Ordering:
+def order(words: SentenceLike, **options: Unpack[Options]) -> Ordering:
     """`Linearizer.order` with the bundled English model."""
-    return bundled().order(words, engine=engine, timeout=timeout, steps=steps, beam=beam)
+    return bundled().order(words, **options)

@@ -49,6 +49,19 @@ class Sentence:
         return f"Sentence({self.text!r}, id={self.id!r})"
 
 
+@dataclass(frozen=True, kw_only=True)
+class AppliedRule:
+    """How the grammar ordered the head `input_id` with its dependents.
+
+    `source` is where that order was seen: among the "fine" or the "coarse" rules; or else "pairwise" or "unseen".
+    """
+
+    input_id: int
+    order: str
+    source: str
+    probability: float
+
+
 @dataclass(frozen=True)
 class Ordering:
     """A sentence in order. A higher `score` is better, within one sentence and engine.
@@ -62,14 +75,20 @@ class Ordering:
     fallback: bool
     id: str | int | None
     _build_words: Callable[[], tuple[Word, ...]] = field(repr=False, compare=False)
+    _build_rules: Callable[[], tuple[AppliedRule, ...]] = field(default=tuple, repr=False, compare=False)
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
         """The words in order, as a complete tree. It is built when first asked for."""
         return self._build_words()
 
+    @cached_property
+    def rules(self) -> tuple[AppliedRule, ...]:
+        """From the grammar engine, the rule of each head; from the others, none."""
+        return self._build_rules()
+
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "words": self.words, "_build_words": None}
+        return {**self.__dict__, "words": self.words, "rules": self.rules, "_build_words": None, "_build_rules": None}
 
 
 SentenceLike = Sentence | Ordering | str | Iterable[Word | str]

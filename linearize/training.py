@@ -7,21 +7,24 @@ from dataclasses import replace
 from typing import Any
 
 from ._analysis import MAX_LABELS
+from ._bag import Bag
+from ._language import Language
 from .analyser import Analyser
 from .engines import ENGINES
-from .engines.base import Engine
+from .engines.base import Engine, Weighted
 from .engines.beam import Beam
 from .engines.best_first import BestFirst
 from .epochs import Progress, Trainer
 from .errors import InputError, require_count, require_share
 from .files import FilePath, read_lines
+from .grammar.rules import RuleSet
 from .language.arpa import read_arpa
 from .language.corpus import Corpus
 from .linearizer import Linearizer
 from .model import ModelFile, Part
 from .sentence import SentenceLike, as_sentence, file_names
 from .threads import interruptibly
-from .treebank import gold_trees
+from .treebank import Tree, gold_trees
 
 
 def train(
@@ -84,7 +87,7 @@ def train(
         "heads": heads,
     }
     labels = Counter(word.label for tree in trees for word in tree if word.label)
-    parses_text = bool(plain_text) and any(kind.pretrains for kind in engines)
+    parses_text = bool(plain_text) and any(issubclass(kind, Weighted) and kind.pretrains for kind in engines)
     analysis = {
         "labels": [label for label, _ in labels.most_common(MAX_LABELS)],
         "parses": parses_text or Beam in engines,
@@ -95,11 +98,20 @@ def train(
     if parses_text:
         trainer.parse_text(Analyser.unpack(parts[Analyser.name]), plain_text)
     for kind in engines:
+        if not issubclass(kind, Weighted):
+            rules = induce_rules(trees, language)
+            parts[kind.name], record[kind.name] = rules.pack(), {"rules": len(rules.counts)}
+            continue
         options = {"unscaled": unscaled} if kind is BestFirst else {}
         settings = [setting.fixing(tags, 1 if kind.needs_tree else heads) for setting in kind.settings]
         parts[kind.name], history = trainer.fit(kind, options, settings, epochs or kind.epochs)
         record[kind.name] = {**options, **history}
     return Linearizer(interruptibly(lambda: ModelFile.assemble({**parts, "training": Part(record, {})})))
+
+
+def induce_rules(trees: list[Tree], language: Language) -> RuleSet:
+    names = {name for tree in trees for word in tree for name in (word.upos, word.xpos, word.label) if name}
+    return RuleSet.induce((Bag(tree, language) for tree in trees), sorted(names))
 
 
 def find_engines(names: str | Iterable[str] | None) -> list[type[Engine]]:

@@ -64,6 +64,18 @@ def test_nbest_formats():
     assert record["orderings"][0]["words"][0] == first
 
 
+def test_the_grammar_from_rules_to_evaluation(tiny_path, tmp_path):
+    model = tmp_path / "model"
+    run("train", tiny_path, "--engine", "grammar", "-o", model)
+    assert run("rules", model, "--label", "det").stdout.startswith("5\t1.000\tdet/DT [NN]\n")
+    trees = run("scramble", tiny_path, "--tags", 1, "--heads", 1, "--labels").stdout
+    lists = run("order", "-m", model, "--nbest", 3, "--no-rerank", "--to", "jsonl", input=trees).stdout
+    assert "det/DT [NN]" in [rule["order"] for rule in json.loads(lists.splitlines()[0])["orderings"][0]["rules"]]
+    report = run("evaluate", tiny_path, "-m", model, input=lists).stdout
+    assert "coverage: 100.0% of sentences, 100.0% of configurations" in report
+    assert "covered (10): BLEU 100.00, Ulam 1.000; upper bound: BLEU 100.00, Ulam 1.000" in report
+
+
 def test_output_may_name_the_input(tmp_path):
     path = tmp_path / "bags.txt"
     path.write_text("arrived . dog The\n")
@@ -71,7 +83,7 @@ def test_output_may_name_the_input(tmp_path):
     assert path.read_text() == "The dog arrived .\n"
 
 
-@pytest.mark.parametrize("command", [[], ["order"], ["train"], ["scramble"], ["evaluate"], ["info"]])
+@pytest.mark.parametrize("command", [[], ["order"], ["train"], ["scramble"], ["evaluate"], ["info"], ["rules"]])
 def test_help_has_examples(command):
     assert "Examples:" in run(*command, "--help").stdout
 

@@ -14,11 +14,11 @@ def reorder(words, order):
     return [replace(words[old], head=new_id[words[old].head]) for old in order]
 
 
-def brute_force(model, words, engine):
+def brute_force(model, words, **options):
     """Each text that the engine allows, with its best score."""
     scores = {}
     for order in permutations(range(len(words))):
-        text, score = " ".join(words[i].form for i in order), model.score(reorder(words, order), engine=engine)
+        text, score = " ".join(words[i].form for i in order), model.score(reorder(words, order), **options)
         if score > scores.get(text, -math.inf):
             scores[text] = score
     return scores
@@ -47,7 +47,7 @@ PARTIAL = [
     ("engine", "words"), [("tree", each) for each in TREES] + [("beam", each) for each in TREES + PARTIAL]
 )
 def test_a_long_enough_list_has_every_order_with_its_score(english, engine, words):
-    expected = brute_force(english, words, engine)
+    expected = brute_force(english, words, engine=engine)
     found = english.nbest(words, 2000, engine=engine)
     assert {each.text: each.score for each in found} == pytest.approx(expected, abs=2e-3)
     assert english.order(words, engine=engine, beam=500).text == max(expected, key=expected.get)

@@ -14,7 +14,7 @@ from linearize.scrambling import shuffle
 FORMS = ["the", "the", "The", "dog", "dogs", "ran", ",", ".", "of", "zyx", "New York", "é"]
 TAGS = [("DET", "DT"), ("NOUN", None), (None, "VBD"), ("PUNCT", "NN"), ("ODD", "ODD")]
 LABELS = ["det", "nsubj", "punct", "odd"]
-ENGINES = ["best-first", "beam", "tree"]
+ENGINES = ["best-first", "beam", "tree", "grammar"]
 STARVED = [{}, {"steps": 1, "beam": 1}, {"steps": 300, "beam": 3}]
 
 
@@ -22,7 +22,7 @@ STARVED = [{}, {"steps": 1, "beam": 1}, {"steps": 300, "beam": 3}]
 def forests(draw, engine):
     length = draw(st.integers(1, 12) | st.integers(1, 12) | st.sampled_from([31, 33, 63, 64, 65, 127, 128, 129]))
     tags, heads, labels = (draw(st.sampled_from([0, 0.5, 0.9, 1])) for _ in range(3))
-    heads = 1 if engine == "tree" else heads
+    heads = 1 if engine in ("tree", "grammar") else heads
     roots = draw(st.sampled_from([0, 0, 0.2]))
     random = Random(draw(st.integers(0, 2**32)))
     forms = draw(st.sampled_from([FORMS, FORMS[:3], [f"w{index}" for index in range(500)]]))

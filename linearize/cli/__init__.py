@@ -11,12 +11,13 @@ from ..errors import InputError, ModelError
 from .evaluate import evaluate
 from .info import info
 from .order import order
+from .rules import rules
 from .scramble import scramble
 from .train import train
 
 
 @click.group(
-    commands=[order, train, scramble, evaluate, info], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[order, train, scramble, evaluate, info, rules], context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(package_name="linearize")
 def linearize() -> None:

@@ -2,12 +2,14 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from time import perf_counter
+from typing import Unpack
 
 import click
 
 from ..engines import ENGINES
 from ..formats import read, write
 from ..linearizer import load
+from ..options import Options
 from ..sentence import Ordering
 from . import options
 
@@ -23,21 +25,27 @@ from . import options
     "--timeout", type=options.SECONDS, metavar="SECONDS", help="Time for each sentence; lifts the step limit."
 )
 @click.option("--steps", type=options.COUNT, metavar="N", help="Hypotheses that best-first may score for a sentence.")
-@click.option("--beam", type=options.WIDTH, metavar="K", help="Width of the beam and tree engines' search.")
+@click.option(
+    "--beam",
+    type=options.WIDTH,
+    metavar="K",
+    help="Width of the beam and tree engines' search; orders that the grammar reranks.",
+)
 @click.option("--nbest", type=options.WIDTH, default=1, metavar="N", help="Orders to list for each sentence.")
 @click.option("--jobs", type=options.COUNT, default=1, metavar="N", help="Threads to use.")
+@click.option("--backoff/--no-backoff", default=True, help="Grammar: fall back on coarse tags, then on pairs.")
+@click.option("--smoothing/--no-smoothing", default=True, help="Grammar: mix the rules with n-grams of dependents.")
+@click.option("--rerank/--no-rerank", default=True, help="Grammar: rerank its best orders with the n-gram model.")
+@click.option("--gaps/--no-gaps", default=True, help="Grammar: use non-projective rules.")
 def order(
     file: str,
     output: str,
     model: str | None,
     source_format: str | None,
     to: str,
-    engine: str,
-    timeout: float | None,
-    steps: int | None,
-    beam: int | None,
     nbest: int,
     jobs: int,
+    **search: Unpack[Options],
 ) -> None:
     """Order the words of each sentence in FILE, or in standard input.
 
@@ -51,7 +59,7 @@ def order(
     linearizer = load(model)
     started, tally = perf_counter(), Counter[str]()
     lists: Iterable[list[Ordering]] = linearizer.nbest_many(
-        read(file, format=source_format), nbest, jobs=jobs, engine=engine, timeout=timeout, steps=steps, beam=beam
+        read(file, format=source_format), nbest, jobs=jobs, **search
     )
     if output != "-" or not sys.stdout.isatty():  # a bar would garble results on the same terminal
         lists = options.progress(lists, "ordering")

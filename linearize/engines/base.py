@@ -1,7 +1,7 @@
 """What every engine offers: an encoded sentence and a budget in, ranked orders out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 from .._bag import Bag
@@ -9,6 +9,7 @@ from .._weights import Learner, Weights
 from ..budget import Budget
 from ..model import Part
 from ..scrambling import Setting
+from ..sentence import AppliedRule
 from ..treebank import Gold
 
 
@@ -18,12 +19,25 @@ class Result(NamedTuple):
     tags: list[int] | None = None  # in surface order like the heads, from an engine that builds a tree
     heads: list[int] | None = None  # from 1; 0 is the root
     fallback: bool = False
+    rules: Callable[[], tuple[AppliedRule, ...]] = tuple
 
 
 class Component(ABC):
-    """A part of the model that has trained weights."""
+    """A part of the model."""
 
     name: ClassVar[str]
+
+    @abstractmethod
+    def pack(self) -> Part: ...
+
+    @classmethod
+    @abstractmethod
+    def unpack(cls, part: Part) -> Self: ...
+
+
+class Weighted(Component):
+    """A component with weights that are trained in epochs."""
+
     templates: ClassVar[str]  # names the feature set; a model trained with another cannot be used
     table_bits: ClassVar[int]  # the most weights worth having, as a power of two
     epochs: ClassVar[int]
@@ -52,11 +66,12 @@ class Component(ABC):
 
 class Engine(Component):
     needs_tree: ClassVar[bool] = False
+    crosses_arcs: ClassVar[bool] = False
 
     @abstractmethod
     def search(self, bag: Bag, budget: Budget, count: int) -> list[Result]:
         """Up to `count` orders, best first; at least one."""
 
     @abstractmethod
-    def score(self, bag: Bag) -> float:
-        """The score of the input's own order, in which no given arcs cross."""
+    def score(self, bag: Bag, budget: Budget) -> float:
+        """The score of the input's own order, in which given arcs cross only if the engine allows it."""

@@ -6,14 +6,14 @@ from .._weights import Learner
 from ..budget import Budget
 from ..scrambling import Setting
 from ..treebank import Gold
-from .base import Engine, Result
+from .base import Engine, Result, Weighted
 
 WIDTH = 32
 TRAINING_WIDTH = 16
 SCORING_WIDTH = 16  # only tags are searched
 
 
-class Beam(Engine):
+class Beam(Engine, Weighted):
     name = "beam"
     templates = "chain+families/1"
     table_bits = 22
@@ -35,7 +35,7 @@ class Beam(Engine):
         hurried = budget.finish(search)
         return [Result(score, order, fallback=hurried) for score, order in search.results(count)]
 
-    def score(self, bag: Bag) -> float:
+    def score(self, bag: Bag, budget: Budget) -> float:
         search = BeamSearch(bag, self.weights, width=SCORING_WIDTH)
         search.force_input()
         Budget().spend(search)

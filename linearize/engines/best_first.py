@@ -8,14 +8,14 @@ from .._weights import Learner
 from ..budget import Budget
 from ..scrambling import Setting
 from ..treebank import Gold
-from .base import Engine, Result
+from .base import Engine, Result, Weighted
 
 # Given arcs leave fewer hypotheses worth scoring, and make each costlier to find.
 STEPS_PER_WORD = 200
 STEPS_PER_FRAGMENT = 1000
 
 
-class BestFirst(Engine):
+class BestFirst(Engine, Weighted):
     name = "best-first"
     templates = "table-1+spelling/1"
     table_bits = 22
@@ -36,9 +36,9 @@ class BestFirst(Engine):
         budget.spend(search)
         return [Result(*goal) for goal in search.results()] or [Result(*default_output(search), fallback=True)]
 
-    def score(self, bag: Bag) -> float:
-        search = self.start(bag, Budget(), 1, in_order=True)
-        Budget().spend(search)
+    def score(self, bag: Bag, budget: Budget) -> float:
+        search = self.start(bag, budget, 1, in_order=True)
+        budget.spend(search)
         return (search.results() or [default_output(search)])[0][0]
 
     def learn(self, learner: Learner, bag: Bag, gold: Gold) -> None:

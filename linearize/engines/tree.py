@@ -8,7 +8,7 @@ from .._weights import Learner
 from ..budget import Budget
 from ..scrambling import Setting
 from ..treebank import Gold
-from .base import Engine, Result
+from .base import Engine, Result, Weighted
 
 WIDTH = 8
 SLACK_PER_WIDTH = 0.75  # how far behind the best an order may fall
@@ -16,7 +16,7 @@ TRAINING_SLACK = 9  # more, as wrong orders have a head start
 KEPT = 3  # orders of each subtree
 
 
-class Tree(Engine):
+class Tree(Engine, Weighted):
     name = "tree"
     templates = "families/1"
     table_bits = 22
@@ -38,7 +38,7 @@ class Tree(Engine):
         hurried = budget.finish(search)
         return [Result(score, order, fallback=hurried) for score, order in search.results()]
 
-    def score(self, bag: Bag) -> float:
+    def score(self, bag: Bag, budget: Budget) -> float:
         search = GuidedTree(bag, self.weights, width=1, slack=0, kept=1)
         Budget().spend(search)
         return search.results()[0][0]

@@ -1,4 +1,4 @@
-"""Reading and writing sentences. Each format is a module with `parse`, `render` and `render_list`."""
+"""Reading and writing sentences. Each format is a module with `parse`, `parse_lists`, `render` and `render_list`."""
 
 import gzip
 import os
@@ -21,11 +21,22 @@ def read(path: FilePath = STANDARD_STREAM, *, format: str | None = None) -> Iter
 
     Without a `format`, the file is text unless its name or its first sentence says otherwise.
     """
+    reader, lines = open_format(path, format)
+    yield from reader.parse(lines, source_name(path))
+
+
+def read_nbest(path: FilePath = STANDARD_STREAM, *, format: str | None = None) -> Iterator[list[Sentence]]:
+    """Like `read` for a file of n-best lists; a plain sentence is a list of one."""
+    reader, lines = open_format(path, format)
+    yield from reader.parse_lists(lines, source_name(path))
+
+
+def open_format(path: FilePath, format: str | None) -> tuple[ModuleType, Iterator[str]]:
     lines = read_lines(path)
     format = format or format_by_name(path)
     if format is None:
         format, lines = format_by_content(lines)
-    yield from find_format(format).parse(lines, source_name(path))
+    return find_format(format), lines
 
 
 def write(

@@ -1,12 +1,14 @@
 """CoNLL-U: ten columns a word, and a blank line after each sentence."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 from .._conllu import COLUMNS, NOT_A_WORD, SENT_ID
 from .._conllu import parse as parse
 from ..errors import InputError
 from ..sentence import Ordering, Sentence, Word
 
+RANK = re.compile(r"^# rank = (\d+)$")
 # What reordering makes false.
 POSITIONAL_MISC = ("SpaceAfter=", "SpacesAfter=", "SpacesBefore=", "InputId=")
 
@@ -17,6 +19,25 @@ def recognises(line: str) -> bool:
     numbered = first.isdecimal() or NOT_A_WORD.fullmatch(first)
     filled = len(rest) == COLUMNS - 1 and rest[5].isdecimal() and not rest[6].isdecimal()
     return bool(SENT_ID.match(line) or (numbered and len(rest) >= 2 and ("_" in rest[1:] or filled)))
+
+
+def parse_lists(lines: Iterable[str], source: str) -> Iterator[list[Sentence]]:
+    ranks: list[str] = []
+
+    def noting_ranks() -> Iterator[str]:
+        for line in lines:
+            ranks.extend(RANK.findall(line))
+            yield line
+
+    orders: list[Sentence] = []
+    for sentence in parse(noting_ranks(), source):
+        if orders and ranks in ([], ["1"]):
+            yield orders
+            orders = []
+        orders.append(sentence)
+        ranks.clear()
+    if orders:
+        yield orders
 
 
 def render_list(orderings: Sequence[Ordering], number: int) -> str:

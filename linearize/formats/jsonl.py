@@ -18,27 +18,39 @@ def recognises(line: str) -> bool:
 
 
 def parse(lines: Iterable[str], source: str) -> Iterator[Sentence]:
+    return (orders[0] for orders in parse_lists(lines, source))
+
+
+def parse_lists(lines: Iterable[str], source: str) -> Iterator[list[Sentence]]:
     for number, line in enumerate(lines, 1):
         if line.strip():
             try:
-                words, id = parse_line(line)
+                lists, id = parse_line(line)
             except InputError as error:
                 raise input_error(source, number, str(error)) from None
-            yield located_sentence(words, id, source, (number,))
+            yield [located_sentence(words, id, source, (number,)) for words in lists]
 
 
-def parse_line(line: str) -> tuple[list[Word], str | int | None]:
+def parse_line(line: str) -> tuple[list[list[Word]], str | int | None]:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
         raise InputError(f"this is not JSON ({cause}); give one object a line") from None
     match record:
-        case {"words": list(words)} | {"orderings": [{"words": list(words)}, *_]}:
-            if not isinstance(id := record.get("id"), str | int | None):
-                raise InputError(f"the id is {id!r}; give a string or a whole number")
-            return [parse_word(word, number) for number, word in enumerate(words, 1)], id
-    raise InputError('the line has no list of words; give an object like {"words": ["a", "b"]}')
+        case {"orderings": [_, *_] as orders} if "words" not in record:
+            lists = [parse_words(order) for order in orders]
+        case _:
+            lists = [parse_words(record)]
+    if not isinstance(id := record.get("id"), str | int | None):
+        raise InputError(f"the id is {id!r}; give a string or a whole number")
+    return lists, id
+
+
+def parse_words(record: Any) -> list[Word]:
+    if not isinstance(record, dict) or not isinstance(record.get("words"), list):
+        raise InputError('the line has no list of words; give an object like {"words": ["a", "b"]}')
+    return [parse_word(word, number) for number, word in enumerate(record["words"], 1)]
 
 
 def parse_word(word: Any, number: int) -> Word:
@@ -73,6 +85,7 @@ def render_list(orderings: Sequence[Ordering], number: int) -> str:
             "fallback": each.fallback,
             "words": render_words(each),
         }
+        | ({"rules": [vars(rule) for rule in each.rules]} if each.rules else {})
         for each in orderings
     ]
     return render_line(orderings[0], number, orderings=records)

@@ -1,0 +1,21 @@
+"""The options of the calls that order words."""
+
+from typing import NamedTuple, TypedDict
+
+
+class Options(TypedDict, total=False):
+    engine: str
+    timeout: float | None
+    steps: int | None
+    beam: int | None
+    backoff: bool
+    smoothing: bool
+    rerank: bool
+    gaps: bool
+
+
+class GrammarOptions(NamedTuple):
+    backoff: bool = True
+    smoothing: bool = True
+    rerank: bool = True
+    gaps: bool = True
