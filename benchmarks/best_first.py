@@ -36,6 +36,7 @@ def overshoot(model: linearize.Linearizer, bag: linearize.Sentence, timeout: flo
 
 
 def interrupt_delay(*arguments: str | Path, after: float) -> float:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on that it is ignored
     command: list[str | Path] = [sys.executable, "-m", "linearize", *arguments]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         sleep(after)

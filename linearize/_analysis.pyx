@@ -209,9 +209,13 @@ cdef class Analysis:
                 add5(sink, T("label sibling"), m.upos, h.tag, side, other < position, self.nodes[other].tag)
                 count += 1
 
-    def label(self, tags, heads, int label_count, gold=None):
-        """Each word's label index in this tree; -1 where a label is given. In `gold`, -1 is a label to skip."""
+    def label(self, tags, heads, int label_count, gold=None, int root_label=-1):
+        """Each word's label index in this tree; -1 where a label is given. In `gold`, -1 is a label to skip.
+
+        `root_label` goes to the roots, and to no other word.
+        """
         cdef int i
+        cdef uint64_t allowed, root = bit(root_label) if root_label >= 0 else 0
         for i in range(self.length):
             self.set_tag(i, tags[i])
             self.nodes[i].head = heads[i] - 1
@@ -219,5 +223,7 @@ cdef class Analysis:
         for i in range(self.length):
             if label_count and not self.nodes[i].token.label:
                 self.add_label_features(i)
-                labels[i] = self.classify(~<uint64_t>0 >> (ROW - label_count), gold[i] if gold else -1)
+                allowed = ~<uint64_t>0 >> (ROW - label_count)
+                allowed = allowed & (root if self.nodes[i].head < 0 else ~root) or allowed
+                labels[i] = self.classify(allowed, gold[i] if gold else -1)
         return labels

@@ -3,6 +3,8 @@ from collections.abc import Iterable, Sequence
 from ._language import Language
 from .sentence import Word
 
+ROOT_LABEL: str
+
 class Bag:
     def __init__(self, words: Sequence[Word], language: Language) -> None: ...
     @property

@@ -12,6 +12,9 @@ from ._lexicon cimport Lexicon
 from ._ngram cimport END, START, Context, Ngram
 from ._spelling cimport SMALL, spell
 
+ROOT_LABEL = "root"
+cdef atom_t ROOT_ATOM = string_atom(ROOT_LABEL)
+
 
 cdef struct Place:
     atom_t signature
@@ -77,6 +80,18 @@ cdef int sign_subtrees(Token* tokens, int length, int* upward, int* waiting) exc
     return 0
 
 
+cdef void obey_root_label(Token* tokens, int length) noexcept:
+    """Where no root is given, the one headless word that is labelled as a root is the root."""
+    cdef int i, labelled = 0, count = 0
+    for i in range(length):
+        if tokens[i].head == ROOT:
+            return
+        if tokens[i].head == FREE and tokens[i].label == ROOT_ATOM:
+            labelled, count = i, count + 1
+    if count == 1:
+        tokens[labelled].head = ROOT
+
+
 cdef void merge_roots(Token* tokens, int length) noexcept:
     cdef int i, main = -1
     for i in range(length):
@@ -109,6 +124,7 @@ cdef class Bag:
             unsorted[i].source = i
             self.read_word(words[i], &unsorted[i])
         sign_subtrees(unsorted, length, upward, position)
+        obey_root_label(unsorted, length)
         merge_roots(unsorted, length)
 
         for i in range(length):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ._analysis import Analysis
-from ._bag import Bag
+from ._bag import ROOT_LABEL, Bag
 from ._language import Language
 from ._weights import Learner
 from .engines.base import Result, Weighted
@@ -41,7 +41,9 @@ class Analyser(Weighted):
             found = result.heads or analysis.parse()
             heads = [0 if word.head == 0 else head for word, head in zip(ordered, found, strict=True)]
         names, tag_names = [*self.options["labels"], None], language.lexicon.tags
-        labels = analysis.label(tags, heads, len(names) - 1)
+        labels = analysis.label(
+            tags, heads, len(names) - 1, root_label=names.index(ROOT_LABEL) if ROOT_LABEL in names else -1
+        )
         return tuple(
             Word(
                 word.form,

@@ -35,6 +35,7 @@ def read_lines(path: FilePath) -> Iterator[str]:
 
 
 def read_batches(path: FilePath) -> Iterator[list[str]]:
+    """The lines that have arrived together."""
     source, count = source_name(path), 0
     try:
         for block in read_blocks(path):

@@ -145,19 +145,16 @@ class Linearizer:
         if name not in ENGINES:
             raise ValueError(f"there is no engine {name!r}; choose from auto, {', '.join(ENGINES)}")
         if name not in self.engines:
-            raise ModelError(f"{self._file.name}: the model has no {name} engine; use auto or train one")
+            raise ModelError(f"{self._file.name}: the model has no {name} engine; train one with --engine {name}")
         return [ENGINES[name]]
 
     def _choose(self, kinds: list[type[Engine]], sentence: Sentence, bag: Bag) -> Engine:
         for kind in kinds:
             if bag.fragments == 1 or not kind.needs_tree:
                 return self._component(kind)
-        index = next(index for index, word in enumerate(sentence) if word.head is None)
-        raise error_at(
-            sentence,
-            index,
-            f"word {index + 1} has no head, and the {kind.name} engine needs a full tree; use the beam engine",
-        )
+        headless = [index for index, word in enumerate(sentence) if word.head is None]
+        fault = f"word {headless[-1] + 1} has no head, and the {kind.name} engine needs a full tree"
+        raise error_at(sentence, headless[-1], f"{fault}; give all heads, or order it with a model's beam engine")
 
     def _component(self, kind: type[C]) -> C:
         if kind.name not in self._loaded:
@@ -185,16 +182,25 @@ class Linearizer:
         if not sentence.words:
             return [Ordering("", 0.0, kinds[0].name, False, sentence.id, tuple)]
         bag = self._encode(sentence)
-        engine, forms = self._choose(kinds, sentence, bag), [word.form for word in sentence.words]
+        engine, asked = self._choose(kinds, sentence, bag), count
+        orderings = self._distinct(sentence, engine, engine.search(bag, budget, count))
+        may_widen = engine.repeats_texts and budget.timeout is None
+        while may_widen and len(orderings) < count and (asked := 8 * asked) <= MAX_WIDTH:
+            wider = self._distinct(sentence, engine, engine.search(bag, budget, asked))
+            may_widen, orderings = len(wider) > len(orderings), max(orderings, wider, key=len)
+        return orderings[:count]
+
+    def _distinct(self, sentence: Sentence, engine: Engine, results: list[Result]) -> list[Ordering]:
         orderings: dict[str, Ordering] = {}
-        for result in engine.search(bag, budget, count):
+        forms = [word.form for word in sentence.words]
+        for result in results:
             text = " ".join([forms[index] for index in result.order])
             if text not in orderings:
                 complete = partial(self._complete, sentence, result)
                 orderings[text] = Ordering(
                     text, result.score, engine.name, result.fallback, sentence.id, complete, result.rules
                 )
-        return list(orderings.values())[:count]
+        return list(orderings.values())
 
     def _complete(self, sentence: Sentence, result: Result) -> tuple[Word, ...]:
         return self._component(Analyser).complete(sentence.words, self._language, result)

@@ -66,7 +66,7 @@ class AppliedRule:
 class Ordering:
     """A sentence in order. A higher `score` is better, within one sentence and engine.
 
-    `fallback` says that the budget ran out and the order was completed greedily.
+    `fallback` says that the budget ran out and the order was completed greedily, or that the grammar had to guess.
     """
 
     text: str

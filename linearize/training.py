@@ -102,7 +102,7 @@ def train(
             rules = induce_rules(trees, language)
             parts[kind.name], record[kind.name] = rules.pack(), {"rules": len(rules.counts)}
             continue
-        options = {"unscaled": unscaled} if kind is BestFirst else {}
+        options = {"unscaled": unscaled} if kind.name == BestFirst.name else {}
         settings = [setting.fixing(tags, 1 if kind.needs_tree else heads) for setting in kind.settings]
         parts[kind.name], history = trainer.fit(kind, options, settings, epochs or kind.epochs)
         record[kind.name] = {**options, **history}

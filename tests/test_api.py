@@ -29,7 +29,7 @@ def test_auto_picks_an_engine_for_each_sentence(english, treebank):
     full, rootless = [Word("ran", head=0), Word("He", head=1)], [Word("ran"), Word("He", head=1)]
     assert [each.engine for each in english.order_many([full, rootless, "ran He"])] == ["tree", "tree", "beam"]
     assert linearize.train(treebank, engine="best-first").order(full).engine == "best-first"
-    with pytest.raises(InputError, match=r"word 1 has no head.*beam"):
+    with pytest.raises(InputError, match=r"word 2 has no head.*beam"):
         english.order("ran He", engine="tree")
 
 
@@ -38,6 +38,18 @@ def test_nbest_fills_its_list(english, treebank, engine):
     orderings = english.nbest(treebank[6], 5, engine=engine)
     assert len({each.text for each in orderings}) == 5
     assert orderings[0].text == english.order(treebank[6], engine=engine).text
+
+
+def test_equal_texts_do_not_crowd_a_list(english):
+    assert len(english.nbest("back that up", 6)) == 6
+    commas = [Word("a", head=0), *(Word(",", head=1, lemma=str(index)) for index in range(3)), Word("b", head=1)]
+    assert len(english.nbest(commas, 4)) == 4
+
+
+@pytest.mark.parametrize("engine", ["beam", "best-first"])
+def test_the_root_and_its_label_go_together(english, engine):
+    words = english.order([Word("The", label="root"), "dog", "arrived", "."], engine=engine).words
+    assert [(word.form, word.head) for word in words if word.label == "root" or word.head == 0] == [("The", 0)]
 
 
 def test_unseen_tags_and_labels_are_kept_with_one_warning(tiny, caplog):

@@ -1,4 +1,5 @@
 import json
+import select
 import signal
 import subprocess
 import sys
@@ -12,6 +13,11 @@ def run(*arguments, input="", status=0):
     done = subprocess.run([*COMMAND, *map(str, arguments)], input=input, capture_output=True, text=True, timeout=120)
     assert done.returncode == status, done.stderr
     return done
+
+
+def heed_ctrl_c():
+    """A child of a background job would inherit that Ctrl-C is ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def test_the_readme_example():
@@ -88,9 +94,18 @@ def test_help_has_examples(command):
     assert "Examples:" in run(*command, "--help").stdout
 
 
+def test_an_empty_first_line_is_answered_at_once():
+    with subprocess.Popen([*COMMAND, "order"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdin.write(b"\n")
+        process.stdin.flush()
+        assert select.select([process.stdout], [], [], 60)[0]
+
+
 def test_ctrl_c_stops_a_search():
     arguments = [*COMMAND, "order", "--engine", "best-first", "--timeout", "600"]
-    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    ) as process:
         process.stdin.write("Hello\n" + " ".join(f"w{index}" for index in range(40)) + "\n")
         process.stdin.flush()
         assert process.stdout.readline() == "Hello\n"

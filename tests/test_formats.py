@@ -32,7 +32,13 @@ def test_tabs_separate_units_and_empty_lines_are_sentences(read):
 
 @pytest.mark.parametrize(
     "change",
-    [gzip.compress, lambda data: b"\xef\xbb\xbf" + data, lambda data: data.replace(b"\n", b"\r\n"), bytes.rstrip],
+    [
+        gzip.compress,
+        lambda data: b"\xef\xbb\xbf" + data,
+        lambda data: data.replace(b"\n", b"\r\n"),
+        bytes.rstrip,
+        b"\n\n".__add__,
+    ],
 )
 def test_conllu_is_recognised_however_it_is_saved(read, tiny_path, treebank, change):
     assert read(change(tiny_path.read_bytes())) == treebank
@@ -58,6 +64,7 @@ def test_ranges_and_empty_nodes_are_not_words(read):
         (row(1, "a") + row(1, "b"), ":2: the ID is '1', not 2"),
         (row(1, "a", -1), ":1: the HEAD is '-1'"),
         ('{"words": ["a"]}\n{"words": ["a"\n', ":2: this is not JSON"),
+        ('{"id": "\\ud800", "words": []}', ":1: the id is"),
         ('{"words": "a b"}', ":1: the line has no list of words"),
         ('{"words": [{"form": "a", "pos": "X"}]}', ":1: word 1 has the key 'pos'"),
         ('{"words": [{"form": "a", "head": "0"}]}', ":1: word 1 has the head '0'"),

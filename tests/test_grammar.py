@@ -133,8 +133,13 @@ def test_a_deep_tree_needs_no_recursion(english):
     assert len(english.nbest(chain, 3, engine="grammar", rerank=False)) == 3
 
 
+def test_very_many_look_alikes():
+    star = [Word("list", head=0)] + [Word("item", head=1, label="flat")] * 175
+    assert induce(star).order(star, **BARE).text.startswith("list item")
+
+
 def test_a_partial_tree_is_sent_to_another_engine(english):
-    with pytest.raises(InputError, match="grammar engine needs a full tree; use the beam engine"):
+    with pytest.raises(InputError, match=r"grammar engine needs a full tree; .* beam engine"):
         english.order("a b", engine="grammar")
 
 

@@ -46,6 +46,8 @@ def main() -> NoReturn:
         fail("interrupted", 130)
     except (InputError, ModelError) as error:
         fail(str(error), 1)
+    except MemoryError:
+        fail("linearize: out of memory; split very long sentences, or lower --beam or --nbest", 1)
     except OSError as error:
         if error.filename is None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again

@@ -66,6 +66,7 @@ class Weighted(Component):
 
 class Engine(Component):
     needs_tree: ClassVar[bool] = False
+    repeats_texts: ClassVar[bool] = False  # whether equal texts can crowd others out of its n-best search
     crosses_arcs: ClassVar[bool] = False
 
     @abstractmethod

@@ -18,6 +18,7 @@ class Beam(Engine, Weighted):
     templates = "chain+families/1"
     table_bits = 22
     epochs = 10
+    repeats_texts = True
     settings = (
         *[Setting(0, 0)] * 4,
         *[Setting(1, 0)] * 2,

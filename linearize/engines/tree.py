@@ -26,6 +26,7 @@ class Tree(Engine, Weighted):
     pretrains = True
     lifts_arcs = False
     needs_tree = True
+    repeats_texts = True
 
     def search(self, bag: Bag, budget: Budget, count: int) -> list[Result]:
         width = budget.beam or WIDTH

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from types import ModuleType
 from typing import BinaryIO, cast
 
-from ..files import STANDARD_STREAM, FilePath, read_lines, replacing, source_name
+from ..files import STANDARD_STREAM, FilePath, read_batches, replacing, source_name
 from ..sentence import Ordering, Sentence
 from . import conllu, jsonl, text
 
@@ -32,11 +32,11 @@ def read_nbest(path: FilePath = STANDARD_STREAM, *, format: str | None = None) -
 
 
 def open_format(path: FilePath, format: str | None) -> tuple[ModuleType, Iterator[str]]:
-    lines = read_lines(path)
+    batches = read_batches(path)
     format = format or format_by_name(path)
     if format is None:
-        format, lines = format_by_content(lines)
-    return find_format(format), lines
+        format, batches = format_by_content(batches)
+    return find_format(format), chain.from_iterable(batches)
 
 
 def write(
@@ -72,17 +72,22 @@ def format_by_name(path: FilePath) -> str | None:
     return suffix if suffix in FORMATS else None
 
 
-def format_by_content(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
-    """The format that the first sentence shows, and all the lines again."""
+def format_by_content(batches: Iterator[list[str]]) -> tuple[str, Iterator[list[str]]]:
+    """The format that the first sentence shows, and all the batches again. Only a `#` line waits for more input."""
     seen: list[str] = []
-    format = "text"
-    for line in lines:
-        seen.append(line)
-        if conllu.recognises(line):
-            format = "conllu"
+    format = None
+    for batch in batches:
+        seen += batch
+        format = next(filter(None, map(format_by_line, batch)), None)
+        if format or (seen and not seen[-1].startswith("#")):
             break
-        if jsonl.recognises(line) and not "".join(seen[:-1]).strip():
-            format = "jsonl"
-        if line.strip() and not line.startswith("#"):
-            break
-    return format, chain(seen, lines)
+    return format or "text", chain([seen], batches)
+
+
+def format_by_line(line: str) -> str | None:
+    """None for a line that leaves it open."""
+    if conllu.recognises(line):
+        return "conllu"
+    if not line.strip() or line.startswith("#"):
+        return None
+    return "jsonl" if jsonl.recognises(line) else "text"

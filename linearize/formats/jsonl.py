@@ -9,6 +9,7 @@ from ..errors import InputError, input_error
 from ..sentence import Ordering, Sentence, Word, located_sentence
 
 WORD_KEYS = ("form", "input_id", "upos", "xpos", "head", "label", "lemma", "feats", "misc")
+SURROGATE = re.compile("[\ud800-\udfff]")
 OBJECT_START = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 
 
@@ -42,8 +43,8 @@ def parse_line(line: str) -> tuple[list[list[Word]], str | int | None]:
             lists = [parse_words(order) for order in orders]
         case _:
             lists = [parse_words(record)]
-    if not isinstance(id := record.get("id"), str | int | None):
-        raise InputError(f"the id is {id!r}; give a string or a whole number")
+    if not isinstance(id := record.get("id"), str | int | None) or SURROGATE.search(str(id)):
+        raise InputError(f"the id is {id!r}; give a valid string or a whole number")
     return lists, id
 
 

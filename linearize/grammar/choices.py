@@ -64,7 +64,8 @@ class Distribution:
             # Witten-Bell: unseen orders count as much as there are kinds of seen ones.
             share = rest * (total / (total + len(rules)) if options.smoothing else 1)
             rest -= share
-            unit = share / total / math.prod(map(math.factorial, Counter(rules[0][0].members).values()))
+            placements = sum(math.lgamma(alike + 1) for alike in Counter(rules[0][0].members).values())
+            unit = max(share / total * math.exp(-placements), 1e-300)
             plain: dict[tuple[Member, ...], float] = {}
             for pattern, count in rules:
                 probability = count * unit

@@ -61,6 +61,8 @@ class Forest:
         self.words = [State(Derivation(0.0, ((token,),), None, ())) for token in range(bag.length)]
         self.states = [{1: word} for word in self.words]  # by token and number of blocks
         self.unopened = [family for family in self.families if len(family.tokens) > 1]
+        for family in self.unopened:
+            tables(family)  # the first use builds them, which is loading and must not use up the budget
         self.needed: list[tuple[State, int]] = []
         self.ties = count()
         self.hurried = self.guessed = False
