@@ -116,6 +116,7 @@ def speed(data: Path, stride: int) -> None:
     started = perf_counter()
     induce_rules(trees, model._language)
     print(f"\ninduction: {perf_counter() - started:.1f} s")
+    del trees  # or the garbage collector walks them during the timings below
     started = perf_counter()
     model.order(inputs[0], engine="grammar")
     print(f"loading the grammar: {perf_counter() - started:.2f} s")

@@ -57,7 +57,7 @@ def read_batches(path: FilePath) -> Iterator[list[str]]:
 
 def split_lines(block: bytes) -> list[str]:
     # str.splitlines would also split at U+2028 and its kin, which may stand inside a word.
-    return block.decode().replace("\r\n", "\n").split("\n")[:-1]
+    return block.decode().replace("\r\n", "\n").replace("\r", "\n").split("\n")[:-1]
 
 
 def read_blocks(path: FilePath) -> Iterator[bytes]:

@@ -26,6 +26,8 @@ from .sentence import SentenceLike, as_sentence, file_names
 from .threads import interruptibly
 from .treebank import Tree, gold_trees
 
+SMALL_TREEBANK = 150_000  # words; with fewer, the engines need twice the epochs
+
 
 def train(
     sentences: Iterable[SentenceLike],
@@ -86,6 +88,7 @@ def train(
         "tags": tags,
         "heads": heads,
     }
+    repeats = 2 if record["words"] < SMALL_TREEBANK else 1
     labels = Counter(word.label for tree in trees for word in tree if word.label)
     parses_text = bool(plain_text) and any(issubclass(kind, Weighted) and kind.pretrains for kind in engines)
     analysis = {
@@ -104,7 +107,7 @@ def train(
             continue
         options = {"unscaled": unscaled} if kind.name == BestFirst.name else {}
         settings = [setting.fixing(tags, 1 if kind.needs_tree else heads) for setting in kind.settings]
-        parts[kind.name], history = trainer.fit(kind, options, settings, epochs or kind.epochs)
+        parts[kind.name], history = trainer.fit(kind, options, settings, epochs or repeats * kind.epochs)
         record[kind.name] = {**options, **history}
     return Linearizer(interruptibly(lambda: ModelFile.assemble({**parts, "training": Part(record, {})})))
 

@@ -36,6 +36,7 @@ def test_tabs_separate_units_and_empty_lines_are_sentences(read):
         gzip.compress,
         lambda data: b"\xef\xbb\xbf" + data,
         lambda data: data.replace(b"\n", b"\r\n"),
+        lambda data: data.replace(b"\n", b"\r"),
         bytes.rstrip,
         b"\n\n".__add__,
     ],

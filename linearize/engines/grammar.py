@@ -38,10 +38,12 @@ class Grammar(Engine):
         return cls(RuleSet.unpack(part))
 
     def tables(self, family: Family) -> Tables:
-        with self._lock:
-            if family.labelled not in self._tables:
-                self._tables[family.labelled] = Tables(self.rules, family.labelled)
-        return self._tables[family.labelled]
+        labelled = family.labelled
+        if labelled not in self._tables:
+            with self._lock:
+                if labelled not in self._tables:
+                    self._tables[labelled] = Tables(self.rules, labelled)
+        return self._tables[labelled]
 
     def search(self, bag: Bag, budget: Budget, count: int) -> list[Result]:
         options, sources = budget.grammar, bag.sources

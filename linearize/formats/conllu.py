@@ -54,7 +54,7 @@ def render(sentence: Sentence | Ordering, number: int, *notes: str) -> str:
     if isinstance(sentence, Ordering):
         comments.append(f"# text = {sentence.text}")
     rows = [render_row(word, word_id) for word_id, word in enumerate(sentence.words, 1)]
-    if any("\n" in line for line in comments + rows) or any(row.count("\t") >= COLUMNS for row in rows):
+    if any("\n" in line or "\r" in line for line in comments + rows) or any(row.count("\t") >= COLUMNS for row in rows):
         raise InputError(f"sentence {number} has a tab or newline inside a value, which CoNLL-U cannot hold; remove it")
     return "\n".join([*comments, *rows, "", ""])
 

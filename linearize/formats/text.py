@@ -27,7 +27,7 @@ def parse_line(line: str, source: str, number: int) -> Sentence:
 
 def render(sentence: Sentence | Ordering, number: int) -> str:
     text = sentence.text
-    if "\n" in text or "\t" in text:
+    if "\n" in text or "\r" in text or "\t" in text:
         raise InputError(f"sentence {number} has a tab or newline inside a word, which text cannot hold; remove it")
     if isinstance(sentence, Sentence) and any(len(word.form.split()) > 1 for word in sentence):
         # A sentence is input to later runs, so its units must survive; only a tab marks them.

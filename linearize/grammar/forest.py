@@ -56,13 +56,12 @@ class Forest:
     """Finds the `wanted` best derivations with distinct texts, a slice of work at a time."""
 
     def __init__(self, bag: Bag, tables: Callable[[Family], Tables], options: GrammarOptions, wanted: int) -> None:
-        self.tables, self.options, self.wanted = tables, options, wanted
-        self.families, self.twins, self.forms, self.sizes = families(bag), bag.twins, bag.forms, bag.sizes
+        self.options, self.wanted = options, wanted
+        self.twins, self.forms, self.sizes = bag.twins, bag.forms, bag.sizes
         self.words = [State(Derivation(0.0, ((token,),), None, ())) for token in range(bag.length)]
         self.states = [{1: word} for word in self.words]  # by token and number of blocks
-        self.unopened = [family for family in self.families if len(family.tokens) > 1]
-        for family in self.unopened:
-            tables(family)  # the first use builds them, which is loading and must not use up the budget
+        # The first use of the tables builds them, which is loading and must not use up the budget.
+        self.unopened = [(family, tables(family)) for family in families(bag) if len(family.tokens) > 1]
         self.needed: list[tuple[State, int]] = []
         self.ties = count()
         self.hurried = self.guessed = False
@@ -72,7 +71,7 @@ class Forest:
             if self.needed:
                 self.step()
             elif self.unopened:
-                self.open(self.unopened.pop())
+                self.open(*self.unopened.pop())
             elif self.states[0][1].lacks(self.wanted - 1):
                 self.needed.append((self.states[0][1], self.wanted - 1))
             else:
@@ -86,14 +85,14 @@ class Forest:
     def derivations(self) -> list[Derivation]:
         return self.states[0][1].found
 
-    def open(self, family: Family) -> None:
+    def open(self, family: Family, tables: Tables) -> None:
         """Make the head's states, each with its best derivation."""
         head = family.tokens[0]
         # Look-alikes are equally probable in any order; the first order tried has the shortest first.
         if len(family.tokens) > 2:
             ranked = sorted(zip(*family, strict=True), key=lambda pair: pair[0] != head and self.sizes[pair[0]])
             family = Family(*zip(*ranked, strict=True))
-        choices = Choices(self.tables(family), family, self.twins, self.options)
+        choices = Choices(tables, family, self.twins, self.options)
         self.guessed |= choices.distribution.guessed
         states = {1: State()}
         self.offer_next(states[1], head, choices.plain(self.hurried))

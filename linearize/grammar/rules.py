@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -81,6 +82,7 @@ def patterns(bag: Bag) -> Iterator[tuple[Family, Pattern]]:
         yield family, Pattern(tuple(member for _, member in ranked), tuple(map(tuple, layout)) if gapped else None)
 
 
+@lru_cache(1 << 16)
 def generalise(member: Member, *, fine: bool, labelled: bool) -> Member:
     label = member.label if labelled or member.label == HEAD else 0
     return Member(label, member.fine if fine else member.coarse, member.coarse)
@@ -131,12 +133,11 @@ class RuleSet:
         return cls(counts, content["names"])
 
     def generalised(self, *, fine: bool, labelled: bool) -> Counter[Pattern]:
-        known: dict[Member, Member] = {}
-        for member in {member for pattern in self.counts for member in pattern.members}:
-            known[member] = generalise(member, fine=fine, labelled=labelled)
         counts: Counter[Pattern] = Counter()
         for (members, layout), count in self.counts.items():
-            counts[Pattern(tuple([known[member] for member in members]), layout)] += count
+            counts[
+                Pattern(tuple([generalise(member, fine=fine, labelled=labelled) for member in members]), layout)
+            ] += count
         return counts
 
     def listing(self, *, fine: bool) -> list[Rule]:
