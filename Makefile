@@ -2,6 +2,8 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 KERNELS := $(wildcard linearize/*.pyx linearize/*.pxd)
+# cython-lint and auditwheel call other tools by name.
+export PATH := $(abspath $(BIN)):$(PATH)
 
 .PHONY: demo test tools lint dist bench model clean
 
@@ -24,7 +26,7 @@ dist: .venv/tools
 	rm -rf dist && mkdir dist
 	$(BIN)/python -m build --outdir dist/raw > dist/build.log 2>&1 || (cat dist/build.log; false)
 	! grep -A3 "performance hint" dist/build.log
-	PATH="$(CURDIR)/$(BIN):$$PATH" auditwheel repair --wheel-dir dist dist/raw/*.whl
+	$(BIN)/auditwheel repair --wheel-dir dist dist/raw/*.whl
 	mv dist/raw/*.tar.gz dist
 
 bench: .venv/built
