@@ -14,7 +14,7 @@ import linearize
 from linearize import Evaluation, Linearizer, Scores
 from linearize.options import Options
 from linearize.training import induce_rules
-from linearize.treebank import non_projective
+from linearize.treebank import has_crossing_arcs
 
 from .quality import read_gold, read_inputs
 from .robustness import blanked
@@ -91,7 +91,7 @@ def gaps(data: Path, stride: int) -> None:
     header("treebank", "gap rules", "non-projective sentences", "their BLEU", "Ulam")
     for folder in (data / "de_mixed", data / "cs_mixed"):
         pairs = zip(read_gold(folder), read_inputs(folder, "labelled"), strict=True)
-        crossing = [pair for pair in pairs if non_projective([0] + [word.head or 0 for word in pair[0]])]
+        crossing = [pair for pair in pairs if has_crossing_arcs(pair[0])]
         for allowed in (False, True):
             lists = induce(folder).nbest_many([tree for _, tree in crossing], UPPER_BOUND, rerank=False, gaps=allowed)
             row(

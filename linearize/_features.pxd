@@ -2,7 +2,7 @@ from libc.stdint cimport uint64_t
 
 from ._hashing cimport atom_t
 from ._spelling cimport Spelling
-from ._weights cimport Sink
+from ._weights cimport Memo, Sink
 
 cdef enum:
     LEFT = 0
@@ -39,11 +39,6 @@ cdef struct Phrase:
     int missing       # given dependents that the root still lacks
     float total       # the unscaled score
     float completion  # what the root scores when it takes no more dependents
-
-
-cdef struct Memo:
-    atom_t key
-    float score
 
 
 # Features that are in the sink and wait to be summed.

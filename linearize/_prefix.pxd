@@ -5,7 +5,7 @@ from ._chain cimport Option, Trail
 from ._family cimport Families, Member
 from ._hashing cimport atom_t
 from ._ngram cimport Context
-from ._weights cimport Sink, Weights
+from ._weights cimport Memo, Sink, Weights
 
 cdef enum:
     NONE = -1
@@ -40,11 +40,6 @@ cdef struct Prefix:
 cdef struct Bigram:
     int word_node, class_node
     float words, classes
-
-
-cdef struct Memo:
-    atom_t key
-    float score
 
 
 cdef class Prefixes:

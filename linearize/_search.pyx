@@ -14,7 +14,6 @@ from ._features cimport (
     MAX_JOINS,
     MEMO_BITS,
     RIGHT,
-    Memo,
     identify,
     join_phrases,
     score_completion,
@@ -26,6 +25,7 @@ from ._features cimport (
 )
 from ._hashing cimport fold
 from ._memory cimport bit, count_bits, lowest_bit, resize
+from ._weights cimport Memo
 
 cdef enum:
     CHART_PER_WORD = 16

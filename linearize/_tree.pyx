@@ -14,7 +14,7 @@ from ._family cimport Families, Member, add_precedence, describe_families, size_
 from ._hashing cimport atom_t, join
 from ._memory cimport resize
 from ._seams cimport NONE, Variant, look_up_edges, score_edge, score_seam, score_triple
-from ._weights cimport Gradient, Learner, Sink, T, Weights, add3, total
+from ._weights cimport Gradient, Learner, Memo, Sink, T, Weights, add3, total
 
 cdef float VARIANT_SLACK = 3  # how far behind its subtree's best an order may be, and still be offered to the head
 cdef float HANDICAP = 1
@@ -34,11 +34,6 @@ cdef struct Step:
     int member    # its index in the family; 0 is the head
     int row       # of the previous step in `ahead`
     int distance  # words since the head, counting it; 0 until it is placed
-
-
-cdef struct Memo:
-    atom_t key
-    float score
 
 
 cdef class TreeSearch:

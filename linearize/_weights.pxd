@@ -37,6 +37,12 @@ cdef struct Sink:
     uint32_t slots[BATCH]
 
 
+# A remembered sum of weights.
+cdef struct Memo:
+    atom_t key
+    float score
+
+
 cdef class Weights:
     cdef readonly object array
     cdef Sink blank

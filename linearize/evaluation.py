@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from .errors import InputError
 from .linearizer import Linearizer
 from .sentence import Ordering, Sentence, SentenceLike, as_sentence
-from .treebank import non_projective
+from .treebank import has_crossing_arcs
 
 if TYPE_CHECKING:
     from sacrebleu.metrics.bleu import BLEU
@@ -70,7 +70,7 @@ def evaluate(gold: Iterable[SentenceLike], output: Iterable[Output], *, model: L
     heads = [model.coverage(reference) for reference in references] if model else []
     flags = {
         "covered": [all(covered) for covered in heads],
-        "non_projective": [bool(non_projective([0] + [word.head or 0 for word in each])) for each in references],
+        "non_projective": [has_crossing_arcs(each) for each in references],
     }
     return Evaluation(
         **vars(summarise(judged, metric)),

@@ -39,6 +39,10 @@ def projective(tree: Tree) -> Tree:
     )
 
 
+def has_crossing_arcs(words: Iterable[Word]) -> bool:
+    return bool(non_projective([0] + [word.head or 0 for word in words]))
+
+
 def lift(heads: list[int]) -> list[int]:
     """Hang further roots from the first, then move crossing arcs up to the grandparent, shortest first."""
     root = heads.index(0) + 1

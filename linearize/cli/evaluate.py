@@ -44,8 +44,9 @@ def evaluate(gold: str, output: str, source_format: str | None, model: str | Non
     if model is not None:
         sentences, configurations = result.sentence_coverage, result.configuration_coverage
         click.echo(f"coverage: {sentences:.1%} of sentences, {configurations:.1%} of configurations")
+    has_lists = any(len(orders) > 1 for orders in outputs)
     for name, scores in {"overall": result, **result.subsets}.items():
         line = f"{name.replace('_', '-')} ({scores.sentences}): BLEU {scores.bleu:.2f}, Ulam {scores.ulam:.3f}"
-        if any(len(orders) > 1 for orders in outputs):
+        if has_lists:
             line += f"; upper bound: BLEU {scores.upper_bleu:.2f}, Ulam {scores.upper_ulam:.3f}"
         click.echo(line)
