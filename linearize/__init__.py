@@ -2,8 +2,9 @@
 
 import logging
 
-from .errors import InputError, ModelError
-from .evaluation import Evaluation, Scores, evaluate
+from .batch import Summary, order_file
+from .errors import InputError, ModelError, SetupError
+from .evaluation import Comparison, Evaluation, Scores, evaluate
 from .formats import read, read_nbest, write
 from .grammar.rules import Rule
 from .linearizer import Linearizer, load, order
@@ -13,6 +14,7 @@ from .training import train
 
 __all__ = [
     "AppliedRule",
+    "Comparison",
     "Evaluation",
     "InputError",
     "Linearizer",
@@ -21,10 +23,13 @@ __all__ = [
     "Rule",
     "Scores",
     "Sentence",
+    "SetupError",
+    "Summary",
     "Word",
     "evaluate",
     "load",
     "order",
+    "order_file",
     "read",
     "read_nbest",
     "scramble",

@@ -17,14 +17,24 @@ cdef void describe_option(Option* option, atom_t upos) noexcept nogil:
 
 
 cdef void extend_trail(Trail* trail, const Option* option) noexcept nogil:
+    cdef const Token* token = option.member.token
+    if not token.optional:
+        trail.verbs_left -= token.upos == VERB or token.upos == AUX
+        trail.words_left -= 1
+    if option.edges[0] != option:
+        push_word(trail, option.edges[0])
+    push_word(trail, option)
+    if option.edges[1] != option:
+        push_word(trail, option.edges[1])
+
+
+cdef void push_word(Trail* trail, const Option* option) noexcept nogil:
     cdef const Option* previous = trail.last[0]
     cdef int i
     if previous.verbal or previous.nominal or previous.upos == ADP or previous.upos == SCONJ:
         trail.anchor = previous
     if option.verbal:
         trail.verb = option
-    trail.verbs_left -= option.token.upos == VERB or option.token.upos == AUX
-    trail.words_left -= 1
     trail.last[2], trail.last[1], trail.last[0] = trail.last[1], previous, option
     for i in range(8):
         if option.token.spelling.form == CLOSERS[i] and trail.brackets == OPENERS[i]:
@@ -51,6 +61,21 @@ cdef void add_word(Sink* sink, const Option* b) noexcept nogil:
         add2(sink, T("tag parts"), b.tag, b.member.parts)
     if y.label:
         add2(sink, T("tag label"), b.tag, y.label)
+    if y.part_count:
+        add3(sink, T("phrase tag edges"), b.tag, b.edges[0].tag, b.edges[1].tag)
+
+
+cdef void add_drop(Sink* sink, const Option* b, const Token* tokens, int plenty) noexcept nogil:
+    """`plenty` says how many optional words the bag has for each required one."""
+    cdef const Token* y = b.token
+    add1(sink, T("drop plenty"), plenty)
+    add2(sink, T("drop upos plenty"), y.upos, plenty)
+    add2(sink, T("drop word copy"), y.word, min(b.index - y.twin, 3))
+    add2(sink, T("drop upos copy"), y.upos, min(b.index - y.twin, 3))
+    add2(sink, T("drop capital"), y.capital, y.head >= 0)
+    if y.head >= 0:
+        add2(sink, T("drop role xposh"), b.member.role, tokens[y.head].xpos)
+        add2(sink, T("drop word xposh"), y.word, tokens[y.head].xpos)
 
 
 cdef inline int kinship(const Option* a, const Option* b, const Token* tokens) noexcept nogil:
@@ -68,10 +93,13 @@ cdef inline int kinship(const Option* a, const Option* b, const Token* tokens) n
     return (above_a >= 0) + 2 * (above_b >= 0) + 4 * (a.token.size > 1) + 8 * (b.token.size > 1)
 
 
-cdef void add_bigram(Sink* sink, const Option* a, const Option* b, const Token* tokens, bint cased) noexcept nogil:
+cdef void add_bigram(Sink* sink, const Option* left, const Option* right, const Token* tokens,
+                     bint cased) noexcept nogil:
+    cdef const Option* a = left.edges[1]
+    cdef const Option* b = right.edges[0]
     cdef const Token* x = a.token
     cdef const Token* y = b.token
-    cdef int kin = kinship(a, b, tokens)
+    cdef int kin = kinship(left, right, tokens)
     add2(sink, T("tag tag"), a.tag, b.tag)
     add2(sink, T("upos upos"), a.upos, b.upos)
     add2(sink, T("word word"), x.word, y.word)
@@ -88,11 +116,15 @@ cdef void add_bigram(Sink* sink, const Option* a, const Option* b, const Token* 
         add1(sink, T("kin"), kin)
         add3(sink, T("kin upos upos"), kin, a.upos, b.upos)
         add3(sink, T("kin tag tag"), kin, a.tag, b.tag)
-    if x.label or y.label:
-        add3(sink, T("kin label label"), kin, x.label or a.upos, y.label or b.upos)
+    if left.token.label or right.token.label:
+        add3(sink, T("kin label label"), kin, left.token.label or a.upos, right.token.label or b.upos)
+    if a != left or b != right:
+        add2(sink, T("heads tag tag"), left.tag, right.tag)
+        add2(sink, T("heads word word"), left.token.word, right.token.word)
 
 
-cdef void add_trail(Sink* sink, const Trail* trail, const Option* c) noexcept nogil:
+cdef void add_trail(Sink* sink, const Trail* trail, const Option* unit) noexcept nogil:
+    cdef const Option* c = unit.edges[0]
     cdef const Option* a = trail.last[1]
     cdef const Option* b = trail.last[0]
     cdef const Option* verb = trail.verb
@@ -114,6 +146,9 @@ cdef void add_trail(Sink* sink, const Trail* trail, const Option* c) noexcept no
     add4(sink, T("verbs left"), min(trail.verbs_left, 2), verb.upos, b.upos, c.tag)
     add2(sink, T("words left tag"), min(trail.words_left, 5), c.tag)
     add2(sink, T("brackets word"), trail.brackets, z.word if not (c.verbal or c.nominal) else c.upos)
+    if c != unit:
+        add2(sink, T("verb word head"), verb.token.word, unit.token.word)
+        add3(sink, T("anchor verb head"), anchor.tag, verb.upos, unit.tag)
 
 
 cdef void add_before(Sink* sink, const Member* a, const Member* b) noexcept nogil:

@@ -1,6 +1,6 @@
 """The default output of a best-first search that reached no goal.
 
-The largest hypotheses of the chart that fit together are taken, with single words for the rest.
+The largest hypotheses of the chart that fit together are taken, with single words for the required rest.
 Given arcs between these pieces are built first; then the pieces are joined in order of decreasing size.
 """
 
@@ -9,8 +9,8 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport qsort
 
-from ._features cimport LEFT
-from ._search cimport Candidate, Search, collide, may_attach, may_stand
+from ._features cimport LEFT, Phrase
+from ._search cimport Candidate, Search, collide, lacks_head, may_attach, may_stand
 
 
 cdef struct Piece:
@@ -54,18 +54,24 @@ cdef int best_leaf(Search search, int token) except -1 nogil:
     return search.build(best)
 
 
+cdef inline bint is_needed(Search search, int phrase) noexcept nogil:
+    """A phrase under an optional word that waits for its head may have swallowed that head."""
+    cdef int root = search.phrases[phrase].root
+    return search.phrases[phrase].required and not (search.leaves[root].form.optional and lacks_head(search, root))
+
+
 cdef int cover(Search search, Piece* pieces, uint64_t* used) except -1 nogil:
-    """Choose pieces that hold every word once, and return their number."""
+    """Choose pieces that hold every required word once, and return their number."""
     cdef int i, phrase, count = 0, entries = search.chart.count
     for i in range(entries):
         pieces[i] = piece(search, search.chart.items[i].head)
     qsort(pieces, entries, sizeof(Piece), largest_first)
     for i in range(entries):
-        if claim(search, pieces[i].phrase, used):
+        if is_needed(search, pieces[i].phrase) and claim(search, pieces[i].phrase, used):
             pieces[count] = pieces[i]
             count += 1
     for i in range(search.bag.length):
-        if search.kind(i) == i:
+        if search.kind(i) == i and (not search.bag.tokens[i].optional or not search.bag.required and not count):
             phrase = best_leaf(search, i)
             while claim(search, phrase, used):
                 pieces[count] = piece(search, phrase)
@@ -150,7 +156,14 @@ def default_output(Search search not None):
     cdef Piece* pieces = <Piece*>pool.alloc(search.chart.count + search.bag.length, sizeof(Piece))
     cdef uint64_t* used = <uint64_t*>pool.alloc(search.blocks, sizeof(uint64_t))
     cdef int whole, count
+    cdef Candidate ending
+    cdef const Phrase* last
     with nogil:
         count = cover(search, pieces, used)
         whole = join_neighbours(search, pieces, count) if search.in_order else join_by_size(search, pieces, count)
+        last = &search.phrases[whole]
+        if not last.ended:
+            ending = Candidate(0, last.total, last.head, last.dependent, last.side, False)
+            search.end(&ending)
+            whole = search.build(ending)
     return search.read(whole)

@@ -5,7 +5,7 @@
 
 from libc.stdint cimport uint64_t
 
-from ._bag cimport MAX_TRAITS, NAME, SMALL_LEMMA
+from ._bag cimport MAX_TRAITS, NAME, SMALL_LEMMA, edge_word
 from ._hashing cimport fold, string_atom
 from ._memory cimport bit
 from ._spelling cimport TITLE
@@ -44,7 +44,7 @@ cdef int describe_families(Bag bag, Pool pool, Families* families) except -1:
         token, member = &bag.tokens[index], &families.dependents[index]
         member.token = token
         member.size = size_class(token.size)
-        member.capital = capital_rank(token)
+        member.capital = capital_rank(edge_word(token, 0))
         families.heads[index] = Member(token, T("head"), T("head"), 0, 0, 0, 0, 0, member.capital)
         best_rank = parts = marker_tag = 0
         child = index + 1

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint64_t
 
+from ._bag cimport Token
 from ._hashing cimport atom_t
-from ._spelling cimport Spelling
 from ._weights cimport Memo, Sink
 
 cdef enum:
@@ -9,15 +9,16 @@ cdef enum:
     RIGHT = 1
     NOTHING = 0  # the leaf that stands for a missing position; all its atoms are 0
     MEMO_BITS = 13
-    MAX_JOINS = 8  # between two calls of settle(); each has up to 4 groups and 115 features
+    MAX_JOINS = 8  # between two calls of settle(); each has up to 4 groups and 140 features
 
 
-# A word with one of its tags.
+# A form with one of its tags, or the word at an edge of a unit of several.
 cdef struct Leaf:
     atom_t word
     atom_t pos                # the tag's index + 1
-    const Spelling* spelling
+    const Token* form
     int token                 # the first of the interchangeable tokens that it stands for
+    int edges[2]              # the leaves of its first and last words
 
 
 # What a phrase remembers of the words on one side of its root. Words are leaf indices.
@@ -25,6 +26,8 @@ cdef struct Side:
     int edge[3]       # the phrase's outermost words, from the outside in
     int neighbour     # the word next to the root
     int outer, inner  # the outermost dependent, and the one before it
+    atom_t outer_label, inner_label
+    int marked        # dependents that `lin` marks
     int valency       # dependents
     int width         # words
     uint64_t tags     # the set of their tags
@@ -35,6 +38,9 @@ cdef struct Phrase:
     Side sides[2]
     int root          # a leaf index
     int size          # words
+    int required      # those that are not optional
+    bint ended        # whether it is a whole sentence
+    int label         # index of the label that was built for its last arc, or -1
     int head, dependent, side  # the phrases that it was built from; dependent is -1 for a single word
     int missing       # given dependents that the root still lacks
     float total       # the unscaled score
@@ -51,13 +57,16 @@ cdef struct Group:
 cdef struct Scorer:
     Sink sink
     const Leaf* leaves
+    const Token* tokens
+    int length
+    void* language  # the Language whose n-gram models are features, or NULL
     Memo* memos   # sums of feature groups that depend on two or three leaves alone
     atom_t salt   # changing it forgets the memos
     Group groups[4 * MAX_JOINS]
     int group_count
 
 
-cdef void start_phrase(Phrase* phrase, int leaf) noexcept nogil
+cdef void start_phrase(Phrase* phrase, int leaf, const Leaf* leaves) noexcept nogil
 cdef void join_phrases(Phrase* joined, const Phrase* head, const Phrase* dependent, int side,
                        const Leaf* leaves) noexcept nogil
 cdef atom_t identify(const Phrase* phrase) noexcept nogil
@@ -65,5 +74,6 @@ cdef float score_word(Scorer* scorer, int leaf) noexcept nogil
 cdef float score_completion(Scorer* scorer, const Phrase* phrase) noexcept nogil
 cdef void score_join(Scorer* scorer, const Phrase* head, const Phrase* dependent, int side,
                      float* score) noexcept nogil
+cdef void add_label_features(Scorer* scorer, const Phrase* head, const Phrase* dependent, int side) noexcept nogil
 cdef void settle(Scorer* scorer) noexcept nogil
 cdef float score_sentence(Scorer* scorer, const Phrase* phrase) noexcept nogil

@@ -2,12 +2,16 @@
 
 Names follow the table: w is WORD and p is POS; h is the head, m the modifier, s and s2 its siblings,
 b a word between h and m, B the first word of the right phrase; l and r mark outermost dependents.
+Beyond the table, lx is the label of x, and there are features of spelling, of word choice and of n-gram models.
 """
 
 from libc.string cimport memset
 
+from ._freedom cimport add_freedom, freedom
 from ._hashing cimport fold, join
+from ._language cimport Language
 from ._memory cimport bit, lowest_bit
+from ._ngram cimport END, START, Context, Ngram
 from ._weights cimport T, add1, add2, add3, add4, add5, subtotal, total
 
 
@@ -15,10 +19,23 @@ cdef inline int norm(int value) noexcept nogil:
     return value if value <= 5 else 6 if value <= 10 else 7 if value <= 20 else 8 if value <= 40 else 9
 
 
-cdef void start_phrase(Phrase* phrase, int leaf) noexcept nogil:
+cdef inline int lift_class(Ngram model, int earlier, int previous, int word) noexcept nogil:
+    """How much `previous` adds to the word's log probability; or `earlier` to that, unless it is -1."""
+    cdef Context before, context, after
+    cdef float bigram = model.bigram(previous, word, model.find(previous, word))
+    if earlier < 0:
+        return <int>(3 * (bigram - model.unigram(word)) + 30)
+    before = model.after(earlier)
+    model.score(&before, previous, &context)
+    return <int>(3 * (model.score(&context, word, &after) - bigram) + 30)
+
+
+cdef void start_phrase(Phrase* phrase, int leaf, const Leaf* leaves) noexcept nogil:
     memset(phrase, 0, sizeof(Phrase))
-    phrase.root = phrase.sides[LEFT].edge[0] = phrase.sides[RIGHT].edge[0] = leaf
-    phrase.size = 1
+    phrase.root = leaf
+    phrase.sides[LEFT].edge[0], phrase.sides[RIGHT].edge[0] = leaves[leaf].edges[LEFT], leaves[leaf].edges[RIGHT]
+    phrase.size, phrase.required = 1, not leaves[leaf].form.optional
+    phrase.label = -1
     phrase.dependent = -1
 
 
@@ -30,6 +47,8 @@ cdef void join_phrases(Phrase* joined, const Phrase* head, const Phrase* depende
     cdef int i
     joined[0] = head[0]
     joined.size += dependent.size
+    joined.required += dependent.required
+    joined.label = -1
     for i in range(3):
         if i < dependent.size:
             near.edge[i] = dependent.sides[side].edge[i]
@@ -40,6 +59,9 @@ cdef void join_phrases(Phrase* joined, const Phrase* head, const Phrase* depende
     near.neighbour = near.neighbour or facing.edge[0]
     near.inner = near.outer
     near.outer = dependent.root
+    near.inner_label = near.outer_label
+    near.outer_label = leaves[dependent.root].form.label
+    near.marked += leaves[dependent.root].form.lin != 0
     near.valency += 1
     near.width += dependent.size
     near.tags |= dependent.sides[LEFT].tags | dependent.sides[RIGHT].tags | bit(leaves[dependent.root].pos - 1)
@@ -93,10 +115,14 @@ cdef float score_word(Scorer* scorer, int leaf) noexcept nogil:
     cdef Sink* sink = &scorer.sink
     cdef const Leaf* h = &scorer.leaves[leaf]
     add_size(sink, h, 1)
-    add2(sink, T("suffix1 p"), h.spelling.suffixes[0], h.pos)
-    add2(sink, T("suffix2 p"), h.spelling.suffixes[1], h.pos)
-    add2(sink, T("suffix3 p"), h.spelling.suffixes[2], h.pos)
-    add2(sink, T("shape p"), h.spelling.shape, h.pos)
+    add2(sink, T("suffix1 p"), h.form.spelling.suffixes[0], h.pos)
+    add2(sink, T("suffix2 p"), h.form.spelling.suffixes[1], h.pos)
+    add2(sink, T("suffix3 p"), h.form.spelling.suffixes[2], h.pos)
+    add2(sink, T("shape p"), h.form.spelling.shape, h.pos)
+    if freedom(h.form):
+        add_freedom(sink, h.form, h.pos, scorer.tokens, scorer.length)
+    if h.form.part_count:
+        add3(sink, T("p edges"), h.pos, scorer.leaves[h.edges[LEFT]].pos, scorer.leaves[h.edges[RIGHT]].pos)
     return total(sink)
 
 
@@ -128,6 +154,14 @@ cdef inline void score_arc(Scorer* scorer, int head, int modifier, int dir, int 
     add4(sink, T("ph wm pm dist"), h.pos, m.word, m.pos, dist)
     add3(sink, T("ph pm dir"), h.pos, m.pos, dir)
     add3(sink, T("ph pm dist"), h.pos, m.pos, dist)
+    cdef atom_t lm = m.form.label
+    if lm:
+        add2(sink, T("lm dist"), lm, dist)
+        add3(sink, T("lm ph dir"), lm, h.pos, dir)
+        add3(sink, T("lm pm dir"), lm, m.pos, dir)
+        add3(sink, T("lm wh dir"), lm, h.word, dir)
+        add3(sink, T("lm wm dir"), lm, m.word, dir)
+        add4(sink, T("lm lh pm dir"), lm, h.form.label, m.pos, dir)
     defer(scorer, key, score)
 
 
@@ -152,6 +186,17 @@ cdef inline void score_sibling(Scorer* scorer, int head, int modifier, int sibli
     defer(scorer, key, score)
 
 
+cdef void add_lifts(Scorer* scorer, const Token* a, const Token* b, const Token* c) noexcept nogil:
+    """What the n-gram models say of two or three words in a row."""
+    cdef int words = lift_class((<Language>scorer.language).word_model, a.word_id if a else -1, b.word_id, c.word_id)
+    add2(&scorer.sink, T("word lift"), a != NULL, words)
+    if a == NULL:
+        add1(
+            &scorer.sink, T("class lift"),
+            lift_class((<Language>scorer.language).class_model, -1, b.word_class, c.word_class),
+        )
+
+
 cdef inline void score_bigram(Scorer* scorer, int left, int right, float* score) noexcept nogil:
     cdef atom_t key = group_key(scorer, T("bigram"), left, right, 0)
     if recall(scorer, key, score):
@@ -163,12 +208,16 @@ cdef inline void score_bigram(Scorer* scorer, int left, int right, float* score)
     add2(sink, T("pB-1 pB"), a.pos, b.pos)
     add2(sink, T("wB-1 pB"), a.word, b.pos)
     add2(sink, T("pB-1 wB"), a.pos, b.word)
-    add2(sink, T("shapeB-1 shapeB"), a.spelling.shape, b.spelling.shape)
-    add2(sink, T("shapeB pB"), b.spelling.shape, b.pos)
+    add2(sink, T("shapeB-1 shapeB"), a.form.spelling.shape, b.form.spelling.shape)
+    add2(sink, T("shapeB pB"), b.form.spelling.shape, b.pos)
+    if scorer.language:
+        add_lifts(scorer, NULL, a.form, b.form)
     defer(scorer, key, score)
 
 
-cdef inline void add_trigrams(Sink* sink, const Leaf* leaves, const Side* before, const Side* after) noexcept nogil:
+cdef inline void add_trigrams(Scorer* scorer, const Side* before, const Side* after) noexcept nogil:
+    cdef Sink* sink = &scorer.sink
+    cdef const Leaf* leaves = scorer.leaves
     cdef const Leaf* a = &leaves[before.edge[1]]
     cdef const Leaf* b = &leaves[before.edge[0]]
     cdef const Leaf* c = &leaves[after.edge[0]]
@@ -177,10 +226,48 @@ cdef inline void add_trigrams(Sink* sink, const Leaf* leaves, const Side* before
         add3(sink, T("wB-1 wB wB+1"), b.word, c.word, d.word)
         add3(sink, T("pB-1 pB pB+1"), b.pos, c.pos, d.pos)
         add3(sink, T("pB-1 wB pB+1"), b.pos, c.word, d.pos)
+        if scorer.language:
+            add_lifts(scorer, b.form, c.form, d.form)
     if before.edge[1] != NOTHING:
         add3(sink, T("wB-2 wB-1 wB"), a.word, b.word, c.word)
         add3(sink, T("pB-2 pB-1 pB"), a.pos, b.pos, c.pos)
         add3(sink, T("pB-2 wB-1 pB"), a.pos, b.word, c.pos)
+        if scorer.language:
+            add_lifts(scorer, a.form, b.form, c.form)
+
+
+cdef inline void add_labels(Sink* sink, const Leaf* leaves, const Phrase* head, const Phrase* dependent,
+                            int dir) noexcept nogil:
+    """The siblings' labels are given or built. The modifier's is built after it is scored, so it counts if given."""
+    cdef const Side* near = &head.sides[dir]
+    cdef const Leaf* h = &leaves[head.root]
+    cdef const Leaf* m = &leaves[dependent.root]
+    cdef atom_t lm = m.form.label, ls = near.outer_label
+    if lm:
+        add3(sink, T("lm ls dir"), lm, ls, dir)
+        add4(sink, T("lm ls ph dir"), lm, ls, h.pos, dir)
+        add4(sink, T("lm ls ls2 dir"), lm, ls, near.inner_label, dir)
+        add4(sink, T("lm ls wm dir"), lm, ls, m.word, dir)
+        add4(sink, T("lm ls ws dir"), lm, ls, leaves[near.outer].word, dir)
+        add4(sink, T("lm ls size dir"), lm, ls, norm(dependent.size), dir)
+        add3(sink, T("lm w-far dir"), lm, leaves[dependent.sides[dir].edge[0]].word, dir)
+        add4(sink, T("lm ls w-near dir"), lm, ls, leaves[dependent.sides[1 - dir].edge[0]].word, dir)
+        add3(sink, T("lm shape0 dir"), lm, leaves[dependent.sides[LEFT].edge[0]].form.capital, dir)
+    elif ls:
+        add4(sink, T("ph pm ls dir"), h.pos, m.pos, ls, dir)
+
+
+cdef void add_label_features(Scorer* scorer, const Phrase* head, const Phrase* dependent, int side) noexcept nogil:
+    """What decides the label of a new arc."""
+    cdef Sink* sink = &scorer.sink
+    cdef const Leaf* h = &scorer.leaves[head.root]
+    cdef const Leaf* m = &scorer.leaves[dependent.root]
+    add3(sink, T("label ph pm dir"), h.pos, m.pos, side)
+    add2(sink, T("label wm dir"), m.word, side)
+    add3(sink, T("label wh pm dir"), h.word, m.pos, side)
+    add3(sink, T("label ph lml dir"), h.pos, dependent.sides[LEFT].outer_label, side)
+    add3(sink, T("label pm lml dir"), m.pos, dependent.sides[LEFT].outer_label, side)
+    add3(sink, T("label pm ls dir"), m.pos, head.sides[side].outer_label, side)
 
 
 cdef void score_join(Scorer* scorer, const Phrase* head, const Phrase* dependent, int side,
@@ -201,7 +288,8 @@ cdef void score_join(Scorer* scorer, const Phrase* head, const Phrase* dependent
     cdef atom_t ps = leaves[near.outer].pos, ps2 = leaves[near.inner].pos
     cdef atom_t beside_h = leaves[near.neighbour or facing.edge[0]].pos
     cdef atom_t beside_m = leaves[facing.neighbour or near.edge[0]].pos
-    add_trigrams(sink, leaves, before, after)
+    add_trigrams(scorer, before, after)
+    add_labels(sink, leaves, head, dependent, side)
     add_size(sink, h, head.size + dependent.size)
     add5(sink, T("ph ph+-1 pm pm-+1 dir"), h.pos, beside_h, m.pos, beside_m, side)
     add4(sink, T("wh pm pml dir"), h.word, m.pos, pml, side)
@@ -237,6 +325,9 @@ cdef float score_completion(Scorer* scorer, const Phrase* phrase) noexcept nogil
     add2(sink, T("ph lval"), h.pos, lval)
     add2(sink, T("ph rval"), h.pos, rval)
     add3(sink, T("ph lval rval"), h.pos, lval, rval)
+    if hl.word and hl.form.label or hr.word and hr.form.label:
+        add2(sink, T("lh lhl"), h.form.label, hl.form.label if hl.word else 0)
+        add2(sink, T("lh lhr"), h.form.label, hr.form.label if hr.word else 0)
     return total(sink)
 
 
@@ -256,5 +347,12 @@ cdef float score_sentence(Scorer* scorer, const Phrase* phrase) noexcept nogil:
     add1(sink, T("p-1"), leaves[last.edge[0]].pos)
     add2(sink, T("p-1 p-2"), leaves[last.edge[0]].pos, leaves[last.edge[1]].pos)
     add3(sink, T("p-1 p-2 p-3"), leaves[last.edge[0]].pos, leaves[last.edge[1]].pos, leaves[last.edge[2]].pos)
-    add1(sink, T("shape0"), leaves[first.edge[0]].spelling.shape)
+    add1(sink, T("shape0"), leaves[first.edge[0]].form.spelling.shape)
+    if scorer.language:
+        add1(sink, T("start lift"), lift_class(
+            (<Language>scorer.language).word_model, -1, START, leaves[first.edge[0]].form.word_id
+        ))
+        add1(sink, T("end lift"), lift_class(
+            (<Language>scorer.language).word_model, -1, leaves[last.edge[0]].form.word_id, END
+        ))
     return score_completion(scorer, phrase)  # its total() takes in the features above

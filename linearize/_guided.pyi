@@ -1,6 +1,10 @@
+from typing import Any
+
 from ._bag import Bag
 from ._search import Search
 from ._weights import Learner
 
 class GuidedSearch(Search):
-    def __init__(self, bag: Bag, learner: Learner, tags: list[int], heads: list[int], *, scaled: bool) -> None: ...
+    def __init__(
+        self, bag: Bag, learner: Learner, tags: list[int], heads: list[int], arcs: list[int] | None, **options: Any
+    ) -> None: ...

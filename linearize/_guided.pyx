@@ -6,16 +6,16 @@ and the weights move just enough for the lowest gold hypothesis on the agenda to
 
 from preshed.maps cimport PreshMap, map_get
 
-from ._bag cimport Bag
+from ._bag cimport Bag, Token
 from ._features cimport (
     LEFT,
     RIGHT,
     Phrase,
+    add_label_features,
     identify,
     join_phrases,
     score_completion,
     score_join,
-    score_sentence,
     score_word,
     settle,
     start_phrase,
@@ -23,38 +23,51 @@ from ._features cimport (
 from ._hashing cimport atom_t, fold
 from ._memory cimport bit
 from ._search cimport Candidate, Search, heap_pop, heap_push, scale
-from ._weights cimport Learner
+from ._weights cimport Learner, learn_row
 
 cdef float MARGIN = 1
+cdef float LABEL_MARGIN = 2
 cdef atom_t DECOY_ODDS = 2  # one word in so many is also tried with a wrong tag
 # The paper corrects every wrong hypothesis that comes up. Most are stale by then, and more of them only cost time.
 cdef size_t MISTAKES_PER_GOLD = 2
 
 
+cdef inline atom_t gold_key(const Phrase* phrase) noexcept nogil:
+    return identify(phrase) + phrase.ended
+
+
 cdef class GuidedSearch(Search):
     cdef Learner learner
     cdef PreshMap gold       # identity of a gold hypothesis -> its number, from 1
+    cdef PreshMap gold_labels  # identity of a complete dependent -> its label's index + 1
     cdef bint* proposed      # by that number
     cdef Candidate* waiting  # the gold part of the agenda; `agenda` holds the rest
     cdef int waiting_count
     cdef size_t mistakes, expanded
 
-    def __init__(self, Bag bag not None, Learner learner not None, tags, heads, *, bint scaled):
-        """The bag's input order is the gold order; `tags` and `heads` (from 1) are its projective tree."""
-        cdef int token
-        for token in range(bag.length):
-            bag.tokens[bag.tokens[token].twin].tags |= bit(tags[bag.tokens[token].source])
-            bag.tokens[token].tags |= bit(tags[bag.tokens[token].source])
-        Search.__init__(self, bag, learner, scaled=scaled, steps=0, chart=2 ** 31)
+    def __init__(self, Bag bag not None, Learner learner not None, tags, heads, arcs=None, **options):
+        """The bag's input starts with the gold sentence, which has each word's first choice.
+
+        `tags`, `heads` (from 1) and `arcs` (indices of labels, or -1) are its projective tree.
+        """
+        cdef int index, choice
+        cdef Token* token
+        for index in range(bag.length):
+            token = &bag.tokens[index]
+            for choice in range(token.form_count if token.source < len(tags) else 0):
+                if not token.forms[choice].choice:
+                    token.forms[choice].tags |= bit(tags[token.source])
+                    bag.tokens[token.twin].forms[choice].tags |= bit(tags[token.source])
+        Search.__init__(self, bag, learner, steps=0, chart=2 ** 31, **options)
         self.learner = learner
-        self.gold = PreshMap()
-        self.list_gold(tags, heads)
+        self.gold, self.gold_labels = PreshMap(), PreshMap()
+        self.list_gold(tags, heads, arcs or [-1] * len(tags))
         self.proposed = <bint*>self.pool.alloc(len(self.gold) + 1, sizeof(bint))
         self.waiting = <Candidate*>self.pool.alloc(len(self.gold) + 1, sizeof(Candidate))
 
-    cdef int list_gold(self, tags, heads) except -1:
+    cdef int list_gold(self, tags, heads, arcs) except -1:
         """A gold hypothesis is a word with its nearest dependents on each side, those being complete."""
-        cdef int word, dependent, length = self.bag.length
+        cdef int word, dependent, length = len(tags)
         cdef Phrase* complete = <Phrase*>self.pool.alloc(length, sizeof(Phrase))
         cdef Phrase leftward, both, joined
         dependents = [[] for _ in range(length + 1)]
@@ -67,7 +80,7 @@ cdef class GuidedSearch(Search):
         for word in reversed(downward):
             left = [dependent for dependent in reversed(dependents[word + 1]) if dependent < word]
             right = [dependent for dependent in dependents[word + 1] if dependent > word]
-            start_phrase(&leftward, self.find_leaf(tokens[word], tags[word]))
+            start_phrase(&leftward, self.find_leaf(tokens[word], tags[word]), self.leaves)
             for taken in range(len(left) + 1):
                 if taken:
                     join_phrases(&joined, &leftward, &complete[<int>left[taken - 1]], LEFT, self.leaves)
@@ -79,19 +92,24 @@ cdef class GuidedSearch(Search):
                     both = joined
                     self.add_gold(&both)
             complete[word] = both
+            self.gold_labels.set(identify(&both), <void*><size_t>(arcs[word] + 1))
+        both.ended = True
+        self.add_gold(&both)
         return 0
 
     cdef int add_gold(self, const Phrase* phrase) except -1:
-        if self.gold.get(identify(phrase)) == NULL:
-            self.gold.set(identify(phrase), <void*><size_t>(len(self.gold) + 1))
+        if self.gold.get(gold_key(phrase)) == NULL:
+            self.gold.set(gold_key(phrase), <void*><size_t>(len(self.gold) + 1))
         return 0
 
-    cdef int enqueue(self, Candidate candidate, int size) except -1 nogil:
+    cdef int enqueue(self, Candidate candidate) except -1 nogil:
         cdef Phrase phrase
         self.describe(candidate, &phrase)
-        cdef size_t number = <size_t>map_get(self.gold.c_map, identify(&phrase))
+        cdef size_t number = <size_t>map_get(self.gold.c_map, gold_key(&phrase))
         if not number:
-            heap_push(&self.agenda, candidate)
+            # By itself a distractor is as good as a wanted word; correcting it would only teach dropping both.
+            if phrase.required or phrase.size > 1:
+                heap_push(&self.agenda, candidate)
         elif not self.proposed[number]:
             self.proposed[number] = True
             self.waiting[self.waiting_count] = candidate
@@ -99,25 +117,30 @@ cdef class GuidedSearch(Search):
         return 0
 
     cdef int enqueue_leaves(self) except -1 nogil:
-        """A few words also enter the chart with a wrong tag; else nothing teaches what such a tag does to a phrase."""
+        """Distractors, and a few words with a wrong tag or form, also enter the chart.
+
+        Nothing else would teach what they do to a phrase.
+        """
         cdef int token, first, count
         cdef atom_t chance
+        cdef bint free
         cdef Candidate leaf
         cdef Phrase phrase
         Search.enqueue_leaves(self)
         for token in range(self.bag.length):
             first, count = self.first_leaf[token], self.first_leaf[token + 1] - self.first_leaf[token]
             chance = fold(self.learner.time, token)
-            if count > 1 and chance % DECOY_ODDS == 0:
+            free = self.bag.tokens[token].optional or self.bag.tokens[token].form_count > 1
+            if count and (free or count > 1 and chance % DECOY_ODDS == 0):
                 leaf = self.propose(first + (chance >> 32) % count, -1, LEFT)
                 self.describe(leaf, &phrase)
-                if map_get(self.gold.c_map, identify(&phrase)) == NULL:
+                if map_get(self.gold.c_map, gold_key(&phrase)) == NULL and not leaf.ended:
                     self.expand(self.build(leaf))
         return 0
 
     cdef float rescore(self, const Phrase* phrase) noexcept nogil:
         """The unscaled score under the present weights, from every action that built the phrase."""
-        cdef float score = score_sentence(&self.scorer, phrase) if phrase.size == self.bag.length else 0
+        cdef float score = self.score_end(phrase) if phrase.ended else 0
         cdef const Phrase* dependent
         while phrase.dependent >= 0:
             dependent = &self.phrases[phrase.dependent]
@@ -144,6 +167,15 @@ cdef class GuidedSearch(Search):
             self.scorer.salt += 1
             self.refresh(gold, 0)
 
+    cdef void learn_label(self, const Phrase* phrase) noexcept nogil:
+        cdef const Phrase* dependent = &self.phrases[phrase.dependent]
+        cdef int right = <size_t>map_get(self.gold_labels.c_map, identify(dependent)) - 1
+        if right >= 0 and right != phrase.label:
+            add_label_features(&self.scorer, &self.phrases[phrase.head], dependent, phrase.side)
+            learn_row(&self.scorer.sink, &self.learner.gradient, right, phrase.label)
+            self.scorer.sink.count = 0
+            self.learner.step_to_margin(LABEL_MARGIN)
+
     cdef bint step(self) except -1 nogil:
         cdef int i, best = 0, worst = 0, phrase
         cdef Candidate wrong
@@ -166,7 +198,9 @@ cdef class GuidedSearch(Search):
         phrase = self.build(self.waiting[best])
         self.waiting_count -= 1
         self.waiting[best] = self.waiting[self.waiting_count]
-        if self.phrases[phrase].size == self.bag.length:
+        if self.phrases[phrase].label >= 0:
+            self.learn_label(&self.phrases[phrase])
+        if self.phrases[phrase].ended:
             return True
         self.expanded += 1
         self.expand(phrase)
@@ -179,5 +213,5 @@ cdef class GuidedSearch(Search):
         for i, derivation in enumerate([gold, wrong]):
             index = self.replay(derivation)
             phrase = &self.phrases[index]
-            pair[i] = Candidate(0, 0, phrase.head, phrase.dependent, phrase.side)
+            pair[i] = Candidate(0, 0, phrase.head, phrase.dependent, phrase.side, phrase.ended)
         self.update(&pair[0], &pair[1])

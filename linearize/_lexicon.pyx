@@ -48,6 +48,8 @@ cdef class Lexicon:
         self.tag_count = len(tags)
         if not 1 <= self.tag_count <= MAX_TAGS or counts.shape != (len(keys), self.tag_count):
             raise ValueError("the tag dictionary does not fit the tag set")
+        if counts.sum(axis=1, dtype=np.uint64).max(initial=0) >= 2 ** 31:
+            raise ValueError("a count is out of range")
         for index, (upos, xpos) in enumerate(self.tags):
             self.upos[index] = string_atom(upos)
             self.xpos[index] = string_atom(xpos)

@@ -19,6 +19,7 @@ cdef struct Progress:
     float opening  # the token's regret as a dependent, against the siblings and head that are left
     float heading  # its regret as a head, against its own dependents that are left
     int left       # words of the subtree that are not placed
+    int spare      # optional dependents that are neither placed nor dropped
     int latest     # its family's latest member
     int host       # for the root of a fragment: the token whose subtree it interrupts
     bint placed
@@ -33,10 +34,11 @@ cdef struct Prefix:
     atom_t text  # identifies their forms, in order
     int open     # the innermost token whose subtree is begun and not finished, or NONE
     int option   # the last word
+    bint closing  # whether the open family has begun to drop its optional words, and so must drop them all
     int link     # for the search: where its words are listed
 
 
-# Two tokens' bigram in each n-gram model.
+# Two forms' bigram in each n-gram model.
 cdef struct Bigram:
     int word_node, class_node
     float words, classes
@@ -52,9 +54,10 @@ cdef class Prefixes:
     cdef Member end_members[2]
     cdef Option* options
     cdef int option_count
+    cdef Option* spare_edges  # room for the options at the edges of phrases
     cdef int* first_option  # the options of token i are first_option[i] : first_option[i + 1]
     cdef size_t prefix_size  # in bytes
-    cdef Bigram* bigrams    # [a + 1, b + 1] for tokens; index 0 stands for the start, or the end
+    cdef Bigram* bigrams    # [a + 1, b + 1] for forms; index 0 stands for the start, or the end
     cdef float* alone       # what each option scores by itself
     cdef float* balance     # scratch for balance_edges
     cdef float* edges       # [a, b] for options, with what b scores alone
@@ -63,7 +66,10 @@ cdef class Prefixes:
     cdef int rows_ready
 
     cdef int list_options(self) except -1
+    cdef void add_option(self, int index, const Token* form, int guess) noexcept
     cdef bint prepare(self, long long* work) noexcept nogil
+    cdef Bigram* bigram(self, const Token* first, const Token* second) noexcept nogil
+    cdef void fill_bigrams(self, const Token* form) noexcept nogil
     cdef void fill_row(self, int token) noexcept nogil
     cdef void balance_edges(self) noexcept nogil
     cdef float score_word(self, int option) noexcept nogil
@@ -71,6 +77,7 @@ cdef class Prefixes:
     cdef float score_pair(self, int a, int b) noexcept nogil
     cdef float score_entry(self, const Prefix* prefix, int head, int token) noexcept nogil
     cdef void start(self, Prefix* prefix) noexcept nogil
+    cdef int next_drop(self, const Prefix* prefix) noexcept nogil
     cdef void score_structure(self, const Prefix* prefix, float* scores) noexcept nogil
     cdef float score_trail(self, const Prefix* prefix, int option, Context* words, Context* classes) noexcept nogil
     cdef void extend(self, const Prefix* prefix, int option, Prefix* longer) noexcept nogil

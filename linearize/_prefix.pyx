@@ -3,17 +3,30 @@
 Given heads make a stack of open subtrees. The next word belongs to the innermost one, or it starts an untouched
 fragment, so there are no dead ends. Fragments count as the members of one more family, whose head is NONE.
 A member pays for coming before all that are left at the moment when its first word is placed.
+
+Once a family has only optional words left, a step may drop one instead of placing it. So every sentence takes the same
+number of steps, however many words it has.
 """
 
 from libc.math cimport INFINITY, expf, logf
 from libc.string cimport memcpy
 
-from ._bag cimport FREE
-from ._chain cimport add_before, add_bigram, add_insertion, add_trail, add_word, describe_option, extend_trail
+from ._bag cimport FREE, NOBODY, edge_word
+from ._chain cimport (
+    add_before,
+    add_bigram,
+    add_drop,
+    add_insertion,
+    add_trail,
+    add_word,
+    describe_option,
+    extend_trail,
+)
 from ._family cimport add_precedence, add_succession, describe_families
+from ._freedom cimport add_freedom, freedom
 from ._hashing cimport fold, join
 from ._lexicon cimport MAX_GUESSES
-from ._ngram cimport ABSENT, END, START
+from ._ngram cimport ABSENT, END, MAX_ORDER, START
 from ._weights cimport T, add2, add3, add4, total, weigh
 
 cdef float TEMPERATURE = 1.5  # how softly an edge counts as one of its words' best
@@ -27,6 +40,11 @@ cdef inline int parent(const Token* token) noexcept nogil:
     return max(token.head, <int>NONE)
 
 
+cdef inline bint is_placed(const Progress* progress, int head, int member) noexcept nogil:
+    """Whether a member of the family of `head` is no longer to come."""
+    return member == NOBODY or (progress[head].placed if member == head else not progress[member].left)
+
+
 cdef class Prefixes:
     def __init__(self, Bag bag not None, Weights weights not None):
         cdef size_t length = bag.length
@@ -36,7 +54,7 @@ cdef class Prefixes:
         describe_families(bag, self.pool, &self.families)
         self.list_options()
         self.prefix_size = sizeof(Prefix) + length * sizeof(Progress)
-        self.bigrams = <Bigram*>self.pool.alloc((length + 1) * (length + 1), sizeof(Bigram))
+        self.bigrams = <Bigram*>self.pool.alloc((bag.form_count + 1) * (bag.form_count + 1), sizeof(Bigram))
         self.edges = <float*>self.pool.alloc(<size_t>self.option_count * self.option_count, sizeof(float))
         self.regrets = <float*>self.pool.alloc(length * length, sizeof(float))
         self.memos = <Memo*>self.pool.alloc(1 << MEMO_BITS, sizeof(Memo))
@@ -44,28 +62,56 @@ cdef class Prefixes:
         self.alone = <float*>self.pool.alloc(self.option_count, sizeof(float))
 
     cdef int list_options(self) except -1:
-        cdef int index, guess, tag, count = 2
+        cdef int index, form, guess, length = self.bag.length
+        cdef size_t most = 2 + length + MAX_GUESSES * self.bag.form_count, phrases = 0
         cdef const Token* token
-        self.options = <Option*>self.pool.alloc(2 + MAX_GUESSES * self.bag.length, sizeof(Option))
-        self.first_option = <int*>self.pool.alloc(self.bag.length + 1, sizeof(int))
+        cdef Option* option
+        for index in range(length):
+            for form in range(self.bag.tokens[index].form_count):
+                phrases += self.bag.tokens[index].forms[form].part_count > 0
+        self.options = <Option*>self.pool.alloc(most + 2 * MAX_GUESSES * phrases, sizeof(Option))
+        self.spare_edges = self.options + most
+        self.first_option = <int*>self.pool.alloc(length + 1, sizeof(int))
         for index in range(2):
             self.ends[index].word_id = self.ends[index].word_class = END if index else START
             self.ends[index].word = self.ends[index].spelling.shape = T("end") + index
-            self.ends[index].head = FREE
-            self.options[index] = Option(&self.ends[index], &self.end_members[index], NONE, 0, 0, 0, False, False)
-        for index in range(self.bag.length):
+            self.ends[index].head, self.ends[index].form_id = FREE, NONE
+            option = &self.options[index]
+            option.token, option.member, option.index = &self.ends[index], &self.end_members[index], NONE
+            option.edges[0] = option.edges[1] = option
+        self.option_count = 2
+        for index in range(length):
             token = &self.bag.tokens[index]
-            self.first_option[index] = count
-            for guess in range(token.guesses.count):
-                tag = token.guesses.tags[guess]
-                self.options[count] = Option(
-                    token, &self.families.dependents[index], index, tag + 1, 0,
-                    logf(token.guesses.probabilities[guess]), False, False,
-                )
-                describe_option(&self.options[count], self.bag.language.lexicon.upos[tag])
-                count += 1
-        self.first_option[self.bag.length] = self.option_count = count
+            self.first_option[index] = self.option_count
+            for form in range(token.form_count):
+                for guess in range(token.forms[form].guesses.count):
+                    self.add_option(index, &token.forms[form], guess)
+            if token.optional:
+                option = &self.options[self.option_count]
+                option.token, option.member, option.index = token, &self.families.dependents[index], index
+                option.dropped, option.gate = True, 2 * length + index
+                self.option_count += 1
+        self.first_option[length] = self.option_count
         return 0
+
+    cdef void add_option(self, int index, const Token* form, int guess) noexcept:
+        cdef Option* option = &self.options[self.option_count]
+        cdef Option* edge
+        cdef int side
+        self.option_count += 1
+        option.token, option.member = form, &self.families.dependents[index]
+        option.index = option.gate = index
+        option.tag, option.logprob = form.guesses.tags[guess] + 1, logf(form.guesses.probabilities[guess])
+        describe_option(option, self.bag.language.lexicon.upos[option.tag - 1])
+        for side in range(2):
+            edge = option
+            if form.part_count and form.head_part != side * (form.part_count - 1):
+                edge = self.spare_edges
+                self.spare_edges += 1
+                edge.token = edge_word(form, side)
+                edge.tag = edge.token.guesses.tags[0] + 1
+                describe_option(edge, self.bag.language.lexicon.upos[edge.tag - 1])
+            option.edges[side] = edge
 
     # Tables, filled once
 
@@ -85,28 +131,42 @@ cdef class Prefixes:
                 self.balance_edges()
         return True
 
+    cdef Bigram* bigram(self, const Token* first, const Token* second) noexcept nogil:
+        return &self.bigrams[(first.form_id + 1) * <size_t>(self.bag.form_count + 1) + second.form_id + 1]
+
+    cdef void fill_bigrams(self, const Token* form) noexcept nogil:
+        cdef const Token* x = edge_word(form, 1)
+        cdef const Token* y
+        cdef const Token* second
+        cdef Bigram* bigram
+        cdef int other, choice
+        for other in range(NONE, self.bag.length):
+            for choice in range(self.bag.tokens[other].form_count if other != NONE else 1):
+                second = &self.bag.tokens[other].forms[choice] if other != NONE else &self.ends[1]
+                y, bigram = edge_word(second, 0), self.bigram(form, second)
+                bigram.word_node = self.bag.language.word_model.find(x.word_id, y.word_id)
+                bigram.class_node = self.bag.language.class_model.find(x.word_class, y.word_class)
+                bigram.words = self.bag.language.word_model.bigram(x.word_id, y.word_id, bigram.word_node)
+                bigram.classes = self.bag.language.class_model.bigram(x.word_class, y.word_class, bigram.class_node)
+
     cdef void fill_row(self, int token) noexcept nogil:
         """All that depends on one token, or the start, and any other."""
         cdef int other, a, b, length = self.bag.length
         cdef const Token* tokens = self.bag.tokens
         cdef const Token* x = &tokens[token] if token != NONE else &self.ends[0]
-        cdef const Token* y
-        cdef Bigram* bigram
+        cdef float* row
         cdef float lead
-        for other in range(NONE, length):
-            y = &tokens[other] if other != NONE else &self.ends[1]
-            bigram = &self.bigrams[(token + 1) * <size_t>(length + 1) + other + 1]
-            bigram.word_node = self.bag.language.word_model.find(x.word_id, y.word_id)
-            bigram.class_node = self.bag.language.class_model.find(x.word_class, y.word_class)
-            bigram.words = self.bag.language.word_model.bigram(x.word_id, y.word_id, bigram.word_node)
-            bigram.classes = self.bag.language.class_model.bigram(x.word_class, y.word_class, bigram.class_node)
+        for a in range(x.form_count or 1):
+            self.fill_bigrams(&x.forms[a] if token != NONE else x)
         cdef int first = self.first_option[token] if token != NONE else START_OPTION
-        for a in range(first, self.first_option[token + 1] if token != NONE else first + 1):
+        for a in range(first, self.first_option[token + 1] - x.optional if token != NONE else first + 1):
+            row = &self.edges[a * <size_t>self.option_count]
             for b in range(END_OPTION, self.option_count):
                 if self.options[b].index != token:
-                    self.edges[a * <size_t>self.option_count + b] = self.score_edge(a, b) + self.alone[b]
-        for other in range(token):
-            if other == x.head or parent(&tokens[other]) == parent(x):
+                    row[b] = self.score_edge(a, b) + self.alone[b]
+        # An optional word owes its family no place in the order.
+        for other in range(0 if x.optional else token):
+            if not tokens[other].optional and (other == x.head or parent(&tokens[other]) == parent(x)):
                 lead = self.score_pair(token, other) - self.score_pair(other, token)
                 self.regrets[other * <size_t>length + token] = min(lead, <float>0)
                 self.regrets[token * <size_t>length + other] = min(-lead, <float>0)
@@ -115,9 +175,9 @@ cdef class Prefixes:
         """Shift the edges' scores so that each word's ways in, and ways out, are worth the same.
 
         Every sentence takes one edge into and one out of each word, so all move by the same amount;
-        but a prefix can no longer get ahead by using up the easy words.
+        but a prefix can no longer get ahead by using up the easy words. Dropping is a word's edge to itself.
         """
-        cdef int a, b, size = self.bag.length + 1
+        cdef int a, b, source, size = self.bag.length + 1
         cdef size_t count = self.option_count
         cdef float* kernel = self.balance
         cdef float* outward = kernel + <size_t>size * size
@@ -127,8 +187,11 @@ cdef class Prefixes:
         for a in range(size * size):
             kernel[a] = -INFINITY
         for a in range(self.option_count):
+            if self.options[a].dropped:
+                kernel[(self.options[a].index + 1) * (size + 1)] = self.alone[a]
+                continue
             for b in range(END_OPTION, self.option_count):
-                if self.options[a].index != self.options[b].index and a != END_OPTION:
+                if self.options[a].index != self.options[b].index and a != END_OPTION and not self.options[b].dropped:
                     cell = &kernel[(self.options[a].index + 1) * size + self.options[b].index + 1]
                     cell[0] = max(cell[0], self.edges[a * count + b])
         for a in range(size * size):
@@ -152,31 +215,40 @@ cdef class Prefixes:
             outward[a], inward[a] = TEMPERATURE * logf(outward[a]), TEMPERATURE * logf(inward[a])
         for a in range(self.option_count):
             for b in range(self.option_count):
-                self.edges[a * count + b] += outward[self.options[a].index + 1] + inward[self.options[b].index + 1]
+                source = self.options[b if self.options[b].dropped else a].index
+                self.edges[a * count + b] += outward[source + 1] + inward[self.options[b].index + 1]
 
     # Scores
 
     cdef float score_word(self, int option) noexcept nogil:
         cdef const Option* b = &self.options[option]
+        cdef int plenty = min(4 * (self.bag.length - self.bag.required) // (self.bag.required or 1), 8)
+        if b.dropped:
+            add_drop(&self.sink, b, self.bag.tokens, plenty)
+            return total(&self.sink)
         add_word(&self.sink, b)
+        if freedom(b.token):
+            add_freedom(&self.sink, b.token, b.tag, self.bag.tokens, self.bag.length)
+        cdef float unigram = 0.3 * self.bag.language.word_model.unigram(b.token.word_id) + 1
         return (
-            weigh(&self.sink, T("tag logprob"), b.logprob)
-            + weigh(&self.sink, T("word unigram"), 0.3 * self.bag.language.word_model.unigram(b.token.word_id) + 1)
-            + total(&self.sink)
+            weigh(&self.sink, T("tag logprob"), b.logprob) + weigh(&self.sink, T("log share"), b.token.log_share)
+            + weigh(&self.sink, join(T("word unigram"), freedom(b.token)), unigram) + total(&self.sink)
         )
 
     cdef float score_edge(self, int a, int b) noexcept nogil:
         cdef const Option* first = &self.options[a]
         cdef const Option* second = &self.options[b]
-        cdef const Bigram* bigram = &self.bigrams[(first.index + 1) * <size_t>(self.bag.length + 1) + second.index + 1]
-        cdef float words = bigram.words - self.bag.language.word_model.unigram(second.token.word_id)
-        cdef float classes = bigram.classes - self.bag.language.class_model.unigram(second.token.word_class)
+        if second.dropped:
+            return 0
+        cdef const Bigram* bigram = self.bigram(first.token, second.token)
+        cdef float words = bigram.words - self.bag.language.word_model.unigram(second.edges[0].token.word_id)
+        cdef float classes = bigram.classes - self.bag.language.class_model.unigram(second.edges[0].token.word_class)
+        cdef atom_t tags = join(join(T("word bigram upos upos"), first.edges[1].upos), second.edges[0].upos)
         add_bigram(&self.sink, first, second, self.bag.tokens, self.bag.cased)
         add2(&self.sink, T("bigram seen lift"), bigram.word_node == ABSENT, <int>(2 * words + 20))
         return (
             weigh(&self.sink, T("word bigram"), words) + weigh(&self.sink, T("class bigram"), classes)
-            + weigh(&self.sink, join(join(T("word bigram upos upos"), first.upos), second.upos), 0.5 * words)
-            + total(&self.sink)
+            + weigh(&self.sink, tags, 0.5 * words) + total(&self.sink)
         )
 
     cdef float score_pair(self, int a, int b) noexcept nogil:
@@ -218,15 +290,35 @@ cdef class Prefixes:
         memo[0] = Memo(key, total(&self.sink))
         return memo.score
 
+    cdef int next_drop(self, const Prefix* prefix) noexcept nogil:
+        """The open family's first optional word, if no required one is left in it; else NONE."""
+        cdef const Progress* progress = progress_of(prefix)
+        cdef int token = prefix.open + 1
+        if prefix.open == NONE:
+            if prefix.trail.words_left or prefix.option == START_OPTION:
+                return NONE
+        elif progress[prefix.open].left != progress[prefix.open].spare:
+            return NONE
+        while not progress[token].left:
+            token += 1
+        return token
+
     cdef void score_structure(self, const Prefix* prefix, float* scores) noexcept nogil:
         """What each token would add through the families that it opens; -INFINITY if it may not come next.
 
-        The second half of `scores` is scratch.
+        The second third of `scores` is scratch, and the last says the same of dropping each token.
         """
         cdef const Progress* progress = progress_of(prefix)
         cdef const Token* token
         cdef float* entering = scores + self.bag.length
-        cdef int i, open = prefix.open
+        cdef int i, dropped, open = prefix.open
+        if self.bag.required < self.bag.length:
+            dropped = self.next_drop(prefix)
+            for i in range(self.bag.length):
+                scores[i] = -INFINITY
+                scores[2 * self.bag.length + i] = 0 if i == dropped else -INFINITY
+            if prefix.closing:
+                return
         for i in range(self.bag.length):
             token = &self.bag.tokens[i]
             scores[i] = entering[i] = -INFINITY
@@ -237,7 +329,7 @@ cdef class Prefixes:
             elif token.twin != i and progress[i - token.size].left == token.size:
                 continue  # equal subtrees come in one order only
             elif token.head >= 0:
-                if entering[token.head] == -INFINITY:
+                if entering[token.head] == -INFINITY or not is_placed(progress, token.head, token.follows):
                     continue
                 entering[i] = entering[token.head] + progress[i].opening + self.score_entry(prefix, token.head, i)
             elif open == NONE:
@@ -248,25 +340,33 @@ cdef class Prefixes:
                 continue  # the root cannot stand inside another subtree
             if token.size == 1:
                 scores[i] = entering[i]
-            elif not progress[i].placed:
+            elif not progress[i].placed and is_placed(progress, i, token.head_follows):
                 scores[i] = entering[i] + progress[i].heading + self.score_entry(prefix, i, i)
 
     cdef float score_trail(self, const Prefix* prefix, int option, Context* words, Context* classes) noexcept nogil:
         """What an option adds beyond its edge and its families; also gives the n-gram contexts after it."""
         cdef const Option* next = &self.options[option]
-        cdef const Bigram* bigram = &self.bigrams[
-            (prefix.trail.last[0].index + 1) * <size_t>(self.bag.length + 1) + next.index + 1
-        ]
+        if next.dropped:
+            words[0], classes[0] = prefix.words, prefix.classes
+            return 0
+        cdef const Bigram* bigram = self.bigram(self.options[prefix.option].token, next.token)
+        cdef const Token* word = edge_word(next.token, 0)
+        cdef Context before
+        cdef int part
         add_trail(&self.sink, &prefix.trail, next)
         cdef float word_gain = (
-            self.bag.language.word_model.extend(&prefix.words, next.token.word_id, bigram.word_node, words)
-            - bigram.words
+            self.bag.language.word_model.extend(&prefix.words, word.word_id, bigram.word_node, words) - bigram.words
         )
         cdef float class_gain = (
-            self.bag.language.class_model.extend(&prefix.classes, next.token.word_class, bigram.class_node, classes)
+            self.bag.language.class_model.extend(&prefix.classes, word.word_class, bigram.class_node, classes)
             - bigram.classes
         )
         add2(&self.sink, T("matched"), prefix.words.length, words.length)
+        for part in range(max(1, next.token.part_count - MAX_ORDER), next.token.part_count):
+            before = words[0]
+            self.bag.language.word_model.score(&before, word[part].word_id, words)
+            before = classes[0]
+            self.bag.language.class_model.score(&before, word[part].word_class, classes)
         return (
             weigh(&self.sink, T("word n-gram"), word_gain) + weigh(&self.sink, T("class n-gram"), class_gain)
             + total(&self.sink)
@@ -280,15 +380,15 @@ cdef class Prefixes:
         cdef const Token* tokens = self.bag.tokens
         cdef int a, b, length = self.bag.length
         prefix.score = prefix.used = prefix.text = prefix.trail.brackets = prefix.trail.verbs_left = 0
-        prefix.open, prefix.link, prefix.option = NONE, NONE, START_OPTION
+        prefix.open, prefix.link, prefix.option, prefix.closing = NONE, NONE, START_OPTION, False
         prefix.trail.last[0] = prefix.trail.last[1] = prefix.trail.last[2] = start
         prefix.trail.verb = prefix.trail.anchor = start
-        prefix.trail.words_left = length
+        prefix.trail.words_left = self.bag.required
         prefix.words = self.bag.language.word_model.after(START)
         prefix.classes = self.bag.language.class_model.after(START)
         for a in range(length):
-            prefix.trail.verbs_left += self.options[self.first_option[a]].verbal
-            progress[a] = Progress(0, 0, tokens[a].size, NONE, NONE, False)
+            prefix.trail.verbs_left += self.options[self.first_option[a]].verbal and not tokens[a].optional
+            progress[a] = Progress(0, 0, tokens[a].size, tokens[a].spare, NONE, NONE, False)
             for b in range(length):
                 if tokens[b].head == a:
                     progress[a].heading += self.regrets[b * <size_t>length + a]
@@ -307,15 +407,18 @@ cdef class Prefixes:
             progress[head].latest = member
 
     cdef void extend(self, const Prefix* prefix, int option, Prefix* longer) noexcept nogil:
-        """Place an option; the score and the n-gram contexts are left to the caller."""
+        """Take an option; the score and the n-gram contexts are left to the caller."""
         cdef const Token* tokens = self.bag.tokens
         cdef Progress* progress = progress_of(longer)
         cdef int word = self.options[option].index, node = word, root = word
         memcpy(longer, prefix, self.prefix_size)
-        extend_trail(&longer.trail, &self.options[option])
-        longer.option = option
+        if not self.options[option].dropped:
+            extend_trail(&longer.trail, &self.options[option])
+            longer.option = option
+            longer.text = fold(longer.text, self.options[option].token.text)
+        if tokens[word].optional and tokens[word].head >= 0:
+            progress[tokens[word].head].spare -= 1
         longer.used += fold(word, 1)
-        longer.text = fold(longer.text, tokens[word].text)
         progress[word].placed = True
         self.open_member(progress, word, word)
         longer.open = NONE
@@ -332,6 +435,7 @@ cdef class Prefixes:
             root, node = node, parent(&tokens[node])
         if longer.open == NONE:
             longer.open = progress[root].host
+        longer.closing = self.options[option].dropped and longer.open == prefix.open
 
     # Training
 
@@ -345,6 +449,8 @@ cdef class Prefixes:
         if node == NONE:
             return
         self.score_word(option)
+        if self.options[option].dropped:
+            return
         if self.bag.tokens[node].size > 1:
             self.score_entry(prefix, node, node)
             self.record_regrets(prefix, node, node)
@@ -362,6 +468,8 @@ cdef class Prefixes:
         cdef float regret
         cdef bint waits
         for other in range(self.bag.length):
+            if self.bag.tokens[other].optional or self.bag.tokens[member].optional:
+                continue
             if other == head:
                 waits = not progress[other].placed
             else:

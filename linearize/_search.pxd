@@ -1,7 +1,7 @@
 from cymem.cymem cimport Pool
 from libc.stdint cimport uint64_t
 
-from ._bag cimport FREE, Bag
+from ._bag cimport FREE, Bag, Token
 from ._features cimport Leaf, Phrase, Scorer
 from ._hashing cimport atom_t
 from ._weights cimport Weights
@@ -13,7 +13,8 @@ cdef struct Candidate:
     float total
     int head       # a phrase index; a leaf index if there is no dependent
     int dependent  # a phrase index, or -1
-    int side
+    short side
+    short ended    # whether it is scored as a whole sentence
 
 
 # A binary max-heap.
@@ -48,9 +49,11 @@ cdef class Search:
     cdef long long step_limit
     cdef readonly int collections
     cdef bint started
+    cdef atom_t* labels  # those that may be built
+    cdef int label_count
 
     cdef Leaf* leaves
-    cdef int* first_leaf     # the leaves of token i are first_leaf[i] : first_leaf[i + 1]
+    cdef int* first_leaf     # the leaves of token i are first_leaf[i] : first_leaf[i + 1]; edge words come last
 
     cdef Phrase* phrases     # every hypothesis that was built; parts come before the whole
     cdef uint64_t* usage     # `blocks` words for each phrase: packed counts of the words that it uses
@@ -72,10 +75,14 @@ cdef class Search:
     cdef int lay_out_counters(self) except -1
     cdef void describe(self, Candidate candidate, Phrase* phrase) noexcept nogil
     cdef void start_scoring(self, Candidate* candidate, int head, int dependent, int side) noexcept nogil
-    cdef int finish_scoring(self, Candidate* candidate) noexcept nogil
+    cdef void finish_scoring(self, Candidate* candidate) noexcept nogil
+    cdef float score_end(self, const Phrase* phrase) noexcept nogil
+    cdef void end(self, Candidate* candidate) noexcept nogil
+    cdef int choose_label(self, const Phrase* head, const Phrase* dependent, int side) noexcept nogil
     cdef Candidate propose(self, int head, int dependent, int side) noexcept nogil
     cdef int build(self, Candidate candidate) except -1 nogil
-    cdef int enqueue(self, Candidate candidate, int size) except -1 nogil
+    cdef int offer(self, Candidate candidate) except -1 nogil
+    cdef int enqueue(self, Candidate candidate) except -1 nogil
     cdef int add_goal(self, Candidate candidate) except -1 nogil
     cdef int enqueue_leaves(self) except -1 nogil
     cdef int start_joins(self, Candidate* batch, int head, int dependent) noexcept nogil
@@ -86,6 +93,7 @@ cdef class Search:
     cdef int collect_garbage(self) except -1 nogil
     cdef void flatten(self, int phrase) noexcept nogil
     cdef tuple read(self, int phrase)
+    cdef const Token* form_of(self, int phrase) noexcept nogil
     cdef int find_leaf(self, int token, int tag) except -1
 
 
@@ -108,11 +116,19 @@ cdef inline bint may_attach(Search search, const Phrase* head, const Phrase* dep
     return not dependent.missing and (given == FREE or given == search.leaves[head.root].token)
 
 
+cdef inline bint lacks_head(Search search, int leaf) noexcept nogil:
+    """Whether a phrase with this root waits for its given head."""
+    return search.leaves[leaf].form.head >= 0
+
+
 cdef inline int edge_source(Search search, const Phrase* phrase, int side) noexcept nogil:
     return search.bag.tokens[search.leaves[phrase.sides[side].edge[0]].token].source
 
 
 cdef inline bint may_stand(Search search, const Phrase* head, const Phrase* dependent, int side) noexcept nogil:
+    cdef int lin = search.leaves[dependent.root].form.lin
+    if lin and lin != (2 * side - 1) * (head.sides[side].marked + 1):
+        return False
     return (
         not search.in_order
         or edge_source(search, dependent, 1 - side) - edge_source(search, head, side) == 2 * side - 1

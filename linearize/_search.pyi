@@ -1,5 +1,10 @@
+from collections.abc import Sequence
+from typing import TypeAlias
+
 from ._bag import Bag
 from ._weights import Weights
+
+Goal: TypeAlias = tuple[float, list[int], list[int], list[int], list[int], list[int]]
 
 class Search:
     def __init__(
@@ -11,6 +16,8 @@ class Search:
         steps: int,
         count: int = 1,
         in_order: bool = False,
+        labels: Sequence[str] = (),
+        ngram: bool = False,
         chart: int | None = None,
         agenda: int = ...,
         collect_from: int = ...,
@@ -18,4 +25,4 @@ class Search:
     @property
     def steps(self) -> int: ...
     def advance(self, work: int) -> bool: ...
-    def results(self) -> list[tuple[float, list[int], list[int], list[int]]]: ...
+    def results(self) -> list[Goal]: ...

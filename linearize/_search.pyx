@@ -8,12 +8,13 @@
 from libc.stdlib cimport free
 from libc.string cimport memmove, memset
 
-from ._bag cimport FREE, Token
+from ._bag cimport FREE, Token, edge_word
 from ._features cimport (
     LEFT,
     MAX_JOINS,
     MEMO_BITS,
     RIGHT,
+    add_label_features,
     identify,
     join_phrases,
     score_completion,
@@ -23,9 +24,9 @@ from ._features cimport (
     settle,
     start_phrase,
 )
-from ._hashing cimport fold
+from ._hashing cimport fold, string_atom
 from ._memory cimport bit, count_bits, lowest_bit, resize
-from ._weights cimport Memo
+from ._weights cimport ROW, Memo, T, add1, add2, total_rows
 
 cdef enum:
     CHART_PER_WORD = 16
@@ -75,7 +76,7 @@ cdef Candidate heap_pop(Heap* heap) noexcept nogil:
 
 cdef class Search:
     def __init__(self, Bag bag not None, Weights weights not None, *, bint scaled, long long steps,
-                 int count=1, bint in_order=False,
+                 int count=1, bint in_order=False, labels=(), bint ngram=False,
                  chart=None, size_t agenda=AGENDA_LIMIT, int collect_from=COLLECT_FROM):
         self.pool = Pool()
         self.bag = bag
@@ -92,7 +93,12 @@ cdef class Search:
         self.lay_out_leaves()
         self.lay_out_counters()
         weights.open(&self.scorer.sink)
-        self.scorer.leaves = self.leaves
+        self.label_count = min(len(labels), ROW)
+        self.labels = <atom_t*>self.pool.alloc(ROW, sizeof(atom_t))
+        for index in range(self.label_count):
+            self.labels[index] = string_atom(labels[index])
+        self.scorer.leaves, self.scorer.tokens, self.scorer.length = self.leaves, bag.tokens, bag.length
+        self.scorer.language = <void*>bag.language if ngram else NULL
         self.scorer.memos = <Memo*>self.pool.alloc(1 << MEMO_BITS, sizeof(Memo))
 
     def __dealloc__(self):
@@ -107,19 +113,36 @@ cdef class Search:
 
     cdef int lay_out_leaves(self) except -1:
         cdef Token* tokens = self.bag.tokens
-        cdef int token, count = 1
+        cdef const Token* form
+        cdef const Token* word
+        cdef int token, choice, side, count = 1, edge_count = 0
+        cdef int[2] edges
         cdef uint64_t tags
         for token in range(self.bag.length):
-            count += count_bits(tokens[token].tags)
-        self.leaves = <Leaf*>self.pool.alloc(count, sizeof(Leaf))
+            for choice in range(tokens[token].form_count):
+                count += count_bits(tokens[token].forms[choice].tags)
+                edge_count += 2 * (tokens[token].forms[choice].part_count > 0)
+        self.leaves = <Leaf*>self.pool.alloc(count + edge_count, sizeof(Leaf))
         self.first_leaf = <int*>self.pool.alloc(self.bag.length + 1, sizeof(int))
+        edge_count = count
         count = self.first_leaf[0] = 1
         for token in range(self.bag.length):
-            tags = tokens[token].tags if self.kind(token) == token else 0
-            while tags:
-                self.leaves[count] = Leaf(tokens[token].word, lowest_bit(tags) + 1, &tokens[token].spelling, token)
-                count += 1
-                tags &= tags - 1
+            for choice in range(tokens[token].form_count if self.kind(token) == token else 0):
+                form = &tokens[token].forms[choice]
+                for side in range(2):
+                    edges[side] = 0
+                    if form.part_count and form.head_part != side * (form.part_count - 1):
+                        word = edge_word(form, side)
+                        self.leaves[edge_count] = Leaf(word.word, word.guesses.tags[0] + 1, word, token, [0, 0])
+                        edges[side] = edge_count
+                        edge_count += 1
+                tags = form.tags
+                while tags:
+                    self.leaves[count] = Leaf(
+                        form.word, lowest_bit(tags) + 1, form, token, [edges[0] or count, edges[1] or count]
+                    )
+                    count += 1
+                    tags &= tags - 1
             self.first_leaf[token + 1] = count
         return 0
 
@@ -150,40 +173,64 @@ cdef class Search:
 
     cdef void describe(self, Candidate candidate, Phrase* phrase) noexcept nogil:
         cdef const Phrase* dependent
+        cdef const Token* token
         if candidate.dependent < 0:
-            start_phrase(phrase, candidate.head)
-            phrase.missing = self.bag.tokens[self.leaves[candidate.head].token].dependents
+            start_phrase(phrase, candidate.head, self.leaves)
+            token = &self.bag.tokens[self.leaves[candidate.head].token]
+            phrase.missing = token.dependents - token.spare
         else:
             dependent = &self.phrases[candidate.dependent]
             join_phrases(phrase, &self.phrases[candidate.head], dependent, candidate.side, self.leaves)
-            phrase.missing -= self.bag.tokens[self.leaves[dependent.root].token].head != FREE
+            token = self.leaves[dependent.root].form
+            phrase.missing -= token.head != FREE and not token.optional
         phrase.head, phrase.dependent, phrase.side = candidate.head, candidate.dependent, candidate.side
-        phrase.total = candidate.total
+        phrase.total, phrase.ended = candidate.total, candidate.ended
 
     cdef void start_scoring(self, Candidate* candidate, int head, int dependent, int side) noexcept nogil:
         """Score the phrase `head` with `dependent` on one side; settle() and finish_scoring() must follow."""
         cdef const Phrase* part = &self.phrases[dependent]
-        candidate[0] = Candidate(0, self.phrases[head].total + part.total + part.completion, head, dependent, side)
+        candidate[0] = Candidate(0, self.phrases[head].total + part.total + part.completion, head, dependent, side, 0)
         score_join(&self.scorer, &self.phrases[head], part, side, &candidate.total)
 
-    cdef int finish_scoring(self, Candidate* candidate) noexcept nogil:
-        """Return the candidate's size."""
-        cdef Phrase whole
+    cdef void finish_scoring(self, Candidate* candidate) noexcept nogil:
         cdef int size = 1
         if candidate.dependent >= 0:
             size = self.phrases[candidate.head].size + self.phrases[candidate.dependent].size
-        if size == self.bag.length:
-            self.describe(candidate[0], &whole)
-            candidate.total += score_sentence(&self.scorer, &whole)
         candidate.score = candidate.total * scale(self, size)
+        if size == self.bag.length:
+            self.end(candidate)
         self.steps += 1
-        return size
+
+    cdef float score_end(self, const Phrase* phrase) noexcept nogil:
+        cdef int optional = self.bag.length - self.bag.required
+        if optional:
+            add2(&self.scorer.sink, T("kept of"), min(phrase.size - phrase.required, 8), min(optional, 8))
+            add1(&self.scorer.sink, T("kept share"), 8 * (phrase.size - phrase.required) // optional)
+        return score_sentence(&self.scorer, phrase)
+
+    cdef void end(self, Candidate* candidate) noexcept nogil:
+        """Score the candidate as a whole sentence, if it can be one."""
+        cdef Phrase whole
+        self.describe(candidate[0], &whole)
+        if whole.required == self.bag.required and not lacks_head(self, whole.root):
+            candidate.total += self.score_end(&whole)
+            candidate.score, candidate.ended = candidate.total * scale(self, whole.size), True
+
+    cdef int choose_label(self, const Phrase* head, const Phrase* dependent, int side) noexcept nogil:
+        """Its features stay in the sink."""
+        cdef float[ROW] scores
+        cdef int label, best = 0
+        add_label_features(&self.scorer, head, dependent, side)
+        total_rows(&self.scorer.sink, scores)
+        for label in range(self.label_count):
+            best = label if scores[label] > scores[best] else best
+        return best
 
     cdef Candidate propose(self, int head, int dependent, int side) noexcept nogil:
         """Score the leaf `head`, or the phrase `head` with `dependent` on one side."""
         cdef Candidate candidate
         if dependent < 0:
-            candidate = Candidate(0, score_word(&self.scorer, head), head, dependent, side)
+            candidate = Candidate(0, score_word(&self.scorer, head), head, dependent, side, False)
         else:
             self.start_scoring(&candidate, head, dependent, side)
             settle(&self.scorer)
@@ -198,8 +245,13 @@ cdef class Search:
             resize(&self.phrases, 2 * index + 256, sizeof(Phrase))
             resize(&self.usage, 2 * index + 256, blocks * sizeof(uint64_t))
             self.phrase_capacity = 2 * index + 256
-        self.describe(candidate, &self.phrases[index])
-        self.phrases[index].completion = score_completion(&self.scorer, &self.phrases[index])
+        cdef Phrase* phrase = &self.phrases[index]
+        self.describe(candidate, phrase)
+        if candidate.dependent >= 0 and self.label_count and not phrase.sides[phrase.side].outer_label:
+            phrase.label = self.choose_label(&self.phrases[phrase.head], &self.phrases[phrase.dependent], phrase.side)
+            phrase.sides[phrase.side].outer_label = self.labels[phrase.label]
+            self.scorer.sink.count = 0
+        phrase.completion = score_completion(&self.scorer, phrase)
         cdef uint64_t* usage = &self.usage[index * blocks]
         if candidate.dependent < 0:
             counter = self.counter[self.leaves[candidate.head].token]
@@ -213,9 +265,21 @@ cdef class Search:
         self.phrase_count += 1
         return index
 
-    cdef int enqueue(self, Candidate candidate, int size) except -1 nogil:
+    cdef int offer(self, Candidate candidate) except -1 nogil:
+        """With all the required words, a candidate may end the sentence as well as take more optional ones."""
+        self.enqueue(candidate)
+        if self.bag.required < self.bag.length and not candidate.ended:
+            self.end(&candidate)
+            if candidate.ended:
+                self.enqueue(candidate)
+        return 0
+
+    cdef int enqueue(self, Candidate candidate) except -1 nogil:
         # A goal is never expanded, so it need not wait on the agenda.
-        return self.add_goal(candidate) if size == self.bag.length else heap_push(&self.agenda, candidate)
+        return self.add_goal(candidate) if candidate.ended else heap_push(&self.agenda, candidate)
+
+    cdef const Token* form_of(self, int phrase) noexcept nogil:
+        return self.leaves[self.phrases[phrase].root].form
 
     cdef int add_goal(self, Candidate candidate) except -1 nogil:
         if self.goal_count == self.goal_limit and candidate.score <= self.goals[self.goal_count - 1].score:
@@ -223,8 +287,8 @@ cdef class Search:
         cdef Goal goal = Goal(candidate.score, self.build(candidate), 0)
         cdef int i, rank = 0, replaced = 0
         self.flatten(goal.phrase)
-        for i in range(self.bag.length):
-            goal.text = fold(goal.text, self.bag.tokens[self.leaves[self.phrases[self.sequence[i]].root].token].text)
+        for i in range(self.phrases[goal.phrase].size):
+            goal.text = fold(goal.text, self.form_of(self.sequence[i]).text)
         while rank < self.goal_count and self.goals[rank].score >= goal.score:
             rank += 1
         while replaced < self.goal_count and self.goals[replaced].text != goal.text:
@@ -238,7 +302,7 @@ cdef class Search:
     cdef int enqueue_leaves(self) except -1 nogil:
         cdef int leaf
         for leaf in range(1, self.first_leaf[self.bag.length]):
-            self.enqueue(self.propose(leaf, -1, LEFT), 1)
+            self.offer(self.propose(leaf, -1, LEFT))
         return 0
 
     cdef int start_joins(self, Candidate* batch, int head, int dependent) noexcept nogil:
@@ -252,11 +316,11 @@ cdef class Search:
         return count
 
     cdef int enqueue_batch(self, Candidate* batch, int count) except -1 nogil:
-        cdef int i, size
+        cdef int i
         settle(&self.scorer)
         for i in range(count):
-            size = self.finish_scoring(&batch[i])
-            self.enqueue(batch[i], size)
+            self.finish_scoring(&batch[i])
+            self.offer(batch[i])
         return 0
 
     cdef int expand(self, int phrase) except -1 nogil:
@@ -266,7 +330,7 @@ cdef class Search:
         cdef int other, count = 0
         # The phrase meets itself too, as a bag may hold its words twice.
         heap_push(&self.chart, Candidate(
-            -self.phrases[phrase].total * scale(self, self.phrases[phrase].size), 0, phrase, -1, LEFT
+            -self.phrases[phrase].total * scale(self, self.phrases[phrase].size), 0, phrase, -1, LEFT, False
         ))
         for entry in range(self.chart.count):
             other = self.chart.items[entry].head
@@ -395,16 +459,22 @@ cdef class Search:
                 depth += 1
 
     cdef tuple read(self, int phrase):
-        """A goal as its score and, in surface order, input indices, tags and heads (from 1; 0 is the root)."""
-        cdef int i, start, head_start, dependent_start, length = self.bag.length
+        """A goal as its score and, in surface order, input indices, choices, tags, heads and labels.
+
+        Heads count from 1, and 0 is the root. A label is an index, or -1 where none was built.
+        """
+        cdef int i, start, head_start, dependent_start, position, length = self.phrases[phrase].size
         cdef const Phrase* whole
         cdef const Leaf* leaf
-        order, tags, heads, used = [], [], [0] * length, [0] * length
+        cdef const Token* token
+        order, choices, tags, heads, labels, used = [], [], [], [0] * length, [-1] * length, [0] * self.bag.length
         self.flatten(phrase)
         for i in range(length):
             leaf = &self.leaves[self.phrases[self.sequence[i]].root]
-            order.append(self.bag.tokens[leaf.token + <int>used[leaf.token]].source)
+            token = &self.bag.tokens[leaf.token + <int>used[leaf.token]]
             used[leaf.token] += 1
+            order.append(token.source)
+            choices.append(token.forms[leaf.form - self.bag.tokens[leaf.token].forms].choice)
             tags.append(leaf.pos - 1)
         stack = [(phrase, 0)]
         while stack:
@@ -413,11 +483,10 @@ cdef class Search:
             if whole.dependent >= 0:
                 head_start = start + (self.phrases[whole.dependent].size if whole.side == LEFT else 0)
                 dependent_start = start + (self.phrases[whole.head].size if whole.side == RIGHT else 0)
-                heads[dependent_start + self.phrases[whole.dependent].sides[LEFT].width] = (
-                    start + whole.sides[LEFT].width + 1
-                )
+                position = dependent_start + self.phrases[whole.dependent].sides[LEFT].width
+                heads[position], labels[position] = start + whole.sides[LEFT].width + 1, whole.label
                 stack += [(whole.head, head_start), (whole.dependent, dependent_start)]
-        return self.phrases[phrase].total * scale(self, length), order, tags, heads
+        return self.phrases[phrase].total * scale(self, length), order, choices, tags, heads, labels
 
     def results(self):
         return [self.read(self.goals[i].phrase) for i in range(self.goal_count)]
@@ -434,8 +503,11 @@ cdef class Search:
         return self.build(self.propose(self.find_leaf(self.bag.sources.index(derivation[0]), derivation[1]), -1, LEFT))
 
     cdef int find_leaf(self, int token, int tag) except -1:
-        cdef int leaf
-        for leaf in range(self.first_leaf[self.kind(token)], self.first_leaf[self.kind(token) + 1]):
-            if self.leaves[leaf].pos == <atom_t>tag + 1:
+        """The leaf of the token's first choice."""
+        cdef int leaf, choice = 0, kind = self.kind(token)
+        while self.bag.tokens[token].forms[choice].choice:
+            choice += 1
+        for leaf in range(self.first_leaf[kind], self.first_leaf[kind + 1]):
+            if self.leaves[leaf].pos == <atom_t>tag + 1 and self.leaves[leaf].form == self.bag.tokens[kind].forms + choice:
                 return leaf
         raise ValueError("the word may not take that tag")

@@ -9,7 +9,7 @@ from cymem.cymem cimport Pool
 from libc.math cimport INFINITY
 from libc.stdlib cimport free
 
-from ._bag cimport Bag, Token
+from ._bag cimport NOBODY, Bag, Token, edge_word
 from ._family cimport Families, Member, add_precedence, describe_families, size_class
 from ._hashing cimport atom_t, join
 from ._memory cimport resize
@@ -92,7 +92,9 @@ cdef class TreeSearch:
         cdef Variant* word = &self.variants[token]
         word.member = &(self.families.heads if self.bag.tokens[token].size > 1 else self.families.dependents)[token]
         word.token, word.last_step = token, NONE
-        word.first[0] = word.last[0] = &self.bag.tokens[token]
+        word.first[0], word.last[0] = edge_word(word.member.token, 0), edge_word(word.member.token, 1)
+        if word.member.token.part_count:
+            word.first[1], word.last[1] = word.first[0] + 1, word.last[0] - 1
         look_up_edges(word, self.bag.language.word_model)
         self.first_variant[token], self.variant_count[token] = token, 1
 
@@ -187,6 +189,15 @@ cdef class TreeSearch:
     cdef float handicap(self, int previous, int token) noexcept nogil:
         return 0
 
+    cdef bint must_wait(self, int member, const float* ahead) noexcept nogil:
+        cdef const Token* token = &self.bag.tokens[self.members[member]]
+        cdef int other = 0, earlier = token.follows if member else token.head_follows
+        if member and token.twin != self.members[member]:
+            return ahead[member - 1] != -INFINITY  # equal subtrees come in one order only
+        while earlier != NOBODY and self.members[other] != earlier:
+            other += 1
+        return earlier != NOBODY and ahead[other] != -INFINITY
+
     cdef int place_member(self, float ideal) except -1 nogil:
         """Grow each order in the beam by one member, and keep the best."""
         self.reserve_steps(self.width + 1)
@@ -202,10 +213,8 @@ cdef class TreeSearch:
             ahead = rows + row * size
             for member in range(self.size):
                 token = self.members[member]
-                if ahead[member] == -INFINITY:
+                if ahead[member] == -INFINITY or self.must_wait(member, ahead):
                     continue
-                if member and self.bag.tokens[token].twin != token and ahead[member - 1] != -INFINITY:
-                    continue  # equal subtrees come in one order only
                 base = (self.steps[previous].score if self.placed else ideal) + ahead[member]
                 base += self.handicap(previous, token)
                 first = self.first_variant[token]

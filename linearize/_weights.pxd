@@ -6,7 +6,7 @@ from ._memory cimport prefetch
 
 cdef enum:
     ROW = 64      # weights that follow one slot, for features that score every tag at once
-    BATCH = 1024  # features that may be added between two calls of total()
+    BATCH = 1152  # features that may be added between two calls of total()
 
 
 cdef struct Cell:

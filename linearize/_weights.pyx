@@ -67,6 +67,14 @@ cdef class Learner(Weights):
         self.time += 1
         self.blank.salt = fold(self.time, 0)
 
+    def pack_state(self):
+        """All that training needs to go on, but for `time`."""
+        return {"values": self.array, "sums": self.cell_array[:, 1:3]}
+
+    def restore(self, arrays, long time):
+        self.array[:], self.cell_array[:, 1:3], self.time = arrays["values"], arrays["sums"], time - 1
+        self.tick()
+
     def averaged(self):
         """The mean of the weights over all ticks."""
         return self.array - self.cell_array[:, 2] / np.float32(max(self.time, 1))

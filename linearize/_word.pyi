@@ -1,8 +1,9 @@
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 @dataclass(frozen=True)
 class Word:
-    form: str
+    form: str = ""
     _: KW_ONLY
     upos: str | None = None
     xpos: str | None = None
@@ -12,5 +13,14 @@ class Word:
     feats: str | None = None
     misc: str | None = None
     input_id: int | None = None
+    phrase_head: int | None = None
+    choices: Sequence[Word | str] | None = None
+    optional: bool | None = None
+    lin: int | None = None
 
+MAX_WORDS: int
+
+def choose(word: Word, index: int) -> Word: ...
 def find_fault(words: tuple[Word, ...]) -> tuple[int, str] | None: ...
+def split_phrase(form: str) -> list[str]: ...
+def moved(word: Word, head: int | None, input_id: int) -> Word: ...

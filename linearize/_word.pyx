@@ -4,7 +4,8 @@ cimport cython
 
 from ._hashing cimport PyUnicode_AsUTF8AndSize
 
-from functools import partial
+MAX_WORDS = 1024
+MAX_FORMS = 2048  # with every choice counted
 
 
 @cython.dataclasses.dataclass(frozen=True, init=False, repr=False)
@@ -13,23 +14,86 @@ cdef class Word:
 
     `head` counts the sentence's words from 1, and 0 is the root. `feats` and `misc` are written as in CoNLL-U.
     In an ordering, `input_id` says where the word stood in the input, from 1.
+    A form with spaces is a phrase, headed by its last word or by word `phrase_head`; 0 makes it one word.
+    Exactly one of `choices` comes out in the form's place, and an `optional` word may be left out.
+    `lin` = k, or -k, makes it the k-th word so marked on the right, or the left, of its head.
     """
 
-    def __init__(self, form, *, upos=None, xpos=None, head=None, label=None, lemma=None, feats=None, misc=None,
-                 input_id=None):
+    def __init__(self, form="", *, upos=None, xpos=None, head=None, label=None, lemma=None, feats=None, misc=None,
+                 input_id=None, phrase_head=None, choices=None, optional=None, lin=None):
+        if isinstance(choices, (list, tuple)):
+            choices = tuple([Word(choice) if isinstance(choice, str) else choice for choice in choices])
+            if form == "" and choices and isinstance(choices[0], Word):
+                form = choices[0].form
         self.form, self.upos, self.xpos, self.head, self.label = form, upos, xpos, head, label
         self.lemma, self.feats, self.misc, self.input_id = lemma, feats, misc, input_id
+        self.phrase_head, self.choices, self.lin = phrase_head, choices, lin
+        self.optional = None if optional is False else optional
 
     def __repr__(self):
         return f"Word({', '.join([repr(self.form), *[f'{name}={value!r}' for name, value in given(self).items()]])})"
 
     def __reduce__(self):
-        return partial(Word, **given(self)), (self.form,)
+        return restore, (
+            self.form, self.upos, self.xpos, self.head, self.label, self.lemma, self.feats, self.misc, self.input_id,
+            self.phrase_head, self.choices, self.optional, self.lin,
+        )
+
+
+def restore(*values):
+    cdef Word word = Word.__new__(Word)
+    (
+        word.form, word.upos, word.xpos, word.head, word.label, word.lemma, word.feats, word.misc, word.input_id,
+        word.phrase_head, word.choices, word.optional, word.lin,
+    ) = values
+    return word
 
 
 cdef dict given(Word word):
     fields = {name: getattr(word, name) for name in word.__dataclass_fields__}
     return {name: value for name, value in fields.items() if value is not None and name != "form"}
+
+
+cpdef Word choose(Word word, int index):
+    """One of the word's choices, with the word's values wherever it has none of its own."""
+    cdef Word choice = word.choices[index]
+    return Word(
+        choice.form, upos=choice.upos or word.upos, xpos=choice.xpos or word.xpos, lemma=choice.lemma or word.lemma,
+        feats=choice.feats or word.feats, misc=choice.misc or word.misc, phrase_head=choice.phrase_head,
+        head=word.head, label=word.label, optional=word.optional, lin=word.lin,
+    )
+
+
+def moved(Word word not None, head, input_id):
+    """The word as it stands in an ordering."""
+    return Word(
+        word.form, upos=word.upos, xpos=word.xpos, lemma=word.lemma, feats=word.feats, misc=word.misc,
+        phrase_head=word.phrase_head, label=word.label, head=head, input_id=input_id,
+    )
+
+
+cdef int check_number(object value, str name, long low, long high) except -1:
+    if value is None:
+        return 0
+    if not isinstance(value, int) or isinstance(value, bool):
+        raise ValueError(f"has the {name} {value!r}; give a whole number")
+    if not low <= value <= high:
+        raise ValueError(f"has the {name} {value}, out of range; use {low} to {high}")
+    return 0
+
+
+cdef int check_choices(object choices) except -1:
+    if not isinstance(choices, tuple) or not choices:
+        raise ValueError(f"has the choices {choices!r}; give a list of one or more")
+    for number, choice in enumerate(choices, 1):
+        try:
+            shared = isinstance(choice, Word) and given(choice).keys() & {"head", "label", "choices", "optional", "lin"}
+            if shared:
+                raise ValueError(f"has its own {min(shared)}; give that on the word")
+            check_word(choice, 0)
+        except ValueError as error:
+            raise ValueError(f"has a choice ({number}) that {error}") from None
+    return 0
 
 
 cdef int check_text(object value, str name) except -1:
@@ -47,8 +111,10 @@ cdef int check_word(object item, Py_ssize_t length) except -1:
     if not isinstance(item, Word):
         raise ValueError(f"is {item!r}; give a string or a Word")
     cdef Word word = <Word>item
+    if word.choices is not None:
+        check_choices(word.choices)
     check_text(word.form, "form")
-    if not word.form or word.form.isspace():
+    if not word.form or not word.form.strip(" \t\r\n"):
         raise ValueError(f"has the form {word.form!r}; give a string that is not blank")
     check_text(word.upos, "upos")
     check_text(word.xpos, "xpos")
@@ -56,22 +122,40 @@ cdef int check_word(object item, Py_ssize_t length) except -1:
     check_text(word.lemma, "lemma")
     check_text(word.feats, "feats")
     check_text(word.misc, "misc")
-    if word.head is not None:
-        if not isinstance(word.head, int) or isinstance(word.head, bool):
-            raise ValueError(f"has the head {word.head!r}; give a whole number")
-        if not 0 <= word.head <= length:
-            raise ValueError(f"has the head {word.head}, out of range; use 0 to {length}")
+    check_number(word.head, "head", 0, length)
+    check_number(word.input_id, "input_id", 1, 2 ** 31 - 1)
+    check_number(word.lin, "lin", -MAX_WORDS, MAX_WORDS)
+    if word.phrase_head is not None:
+        check_number(word.phrase_head, "phrase_head", 0, len(split_phrase(word.form)))
+    if word.optional is not None and word.optional is not True:
+        raise ValueError(f"has optional {word.optional!r}; give true or false")
     return 0
+
+
+def split_phrase(form):
+    return [part for part in form.split(" ") if part]
 
 
 def find_fault(tuple words not None):
     """The index of the first word that keeps these from being a forest, and what is wrong; or None."""
-    cdef Py_ssize_t start, number, length = len(words)
+    cdef Py_ssize_t start, number, length = len(words), forms = 0
+    cdef Word word
+    if length > MAX_WORDS:
+        return MAX_WORDS, f"the sentence has more than {MAX_WORDS:,} words, which is the limit; split it"
+    places = set()
     for number in range(1, length + 1):
         try:
             check_word(words[number - 1], length)
         except ValueError as error:
             return number - 1, f"word {number} {error}"
+        word = <Word>words[number - 1]
+        forms += 1 if word.choices is None else len(word.choices)
+        if word.lin and word.head:
+            if (word.head, word.lin) in places:
+                return number - 1, f"word {number} has lin={word.lin:+}, as a sibling has; give each its own"
+            places.add((word.head, word.lin))
+    if forms > MAX_FORMS:
+        return 0, f"the sentence has more than {MAX_FORMS:,} forms to choose from, which is the limit; give fewer"
     cdef list reached_from = [0] * (length + 1)
     for start in range(1, length + 1):
         number = start

@@ -1,12 +1,13 @@
 """Completing an order's analysis: the tags, heads and labels that neither the input nor the engine gave."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from ._analysis import Analysis
 from ._bag import ROOT_LABEL, Bag
 from ._language import Language
 from ._weights import Learner
-from .engines.base import Result, Weighted
+from .engines.base import Result, Weighted, label_list
 from .scrambling import Setting
 from .sentence import Word
 from .treebank import Gold
@@ -17,6 +18,7 @@ class Analyser(Weighted):
 
     name = "analyser"
     templates = "tags+arcs+labels/1"
+    option_types: ClassVar = {"labels": label_list, "parses": bool}
     table_bits = 22
     epochs = 4
     settings = (*[Setting(0, 0)] * 4, Setting(0.5, 0.25, 0.5))
@@ -26,35 +28,33 @@ class Analyser(Weighted):
         tags = analysis.tag(gold.tags)
         if self.options["parses"]:
             analysis.parse(gold.heads)
-        indices = {label: index for index, label in enumerate(self.options["labels"])}
-        analysis.label(tags, gold.heads, len(indices), [indices.get(label, -1) for label in gold.labels])
+        analysis.label(tags, gold.heads, len(self.options["labels"]), gold.label_indices(self.options["labels"]))
 
     def complete(self, words: Sequence[Word], language: Language, result: Result) -> tuple[Word, ...]:
         """The words in the result's order, as a complete tree."""
-        bag, ordered = Bag(words, language), [words[index] for index in result.order]
-        analysis = Analysis(bag, result.order, self.weights)
+        words = result.chosen(words)
+        bag = Bag(words, language)
+        analysis = Analysis(bag, range(len(words)), self.weights)
         tags = result.tags or analysis.tag()
-        if bag.fragments == 1:
-            new_id = {None: 0, 0: 0} | {index + 1: number for number, index in enumerate(result.order, 1)}
-            heads = [new_id[word.head] for word in ordered]
-        else:
-            found = result.heads or analysis.parse()
-            heads = [0 if word.head == 0 else head for word, head in zip(ordered, found, strict=True)]
+        found = [0] * len(words) if bag.fragments == 1 else result.heads or analysis.parse()
+        heads = [head if word.head is None else word.head for word, head in zip(words, found, strict=True)]
         names, tag_names = [*self.options["labels"], None], language.lexicon.tags
         labels = analysis.label(
             tags, heads, len(names) - 1, root_label=names.index(ROOT_LABEL) if ROOT_LABEL in names else -1
         )
+        built = result.labels or [None] * len(words)
         return tuple(
             Word(
                 word.form,
                 upos=word.upos or tag_names[tag][0],
                 xpos=word.xpos or tag_names[tag][1],
                 head=head,
-                label=word.label or names[label],
+                label=word.label or (head and built_label) or names[label],
                 lemma=word.lemma,
                 feats=word.feats,
                 misc=word.misc,
-                input_id=index + 1,
+                input_id=word.input_id,
+                phrase_head=word.phrase_head,
             )
-            for word, index, tag, head, label in zip(ordered, result.order, tags, heads, labels, strict=True)
+            for word, tag, head, built_label, label in zip(words, tags, heads, built, labels, strict=True)
         )

@@ -9,10 +9,12 @@ from typing import Any
 from ._bag import Bag
 from ._language import Language
 from ._weights import Learner, Weights
+from .alternatives import Alternatives
 from .analyser import Analyser
 from .budget import Budget
+from .checkpoint import Checkpoint
 from .engines.base import Engine, Result, Weighted
-from .evaluation import evaluate
+from .evaluation import corpus_bleu
 from .language.corpus import fold_of
 from .model import Part
 from .scrambling import Setting, hide, shuffle
@@ -22,10 +24,12 @@ from .treebank import Gold, Tree, projective
 logger = logging.getLogger(__name__)
 
 Progress = Callable[[Sequence[int], str], Iterable[int]]
+LEARNER = "learner"  # the checkpoint's part for the component in training
 WEIGHTS_PER_WORD = 256  # small treebanks get small tables
 MIN_TABLE_BITS = 16
 PARSED_LENGTHS = range(4, 26)
 MAX_PARSED = 100_000
+DISTRACTORS = (0.3, 1, 1, 1, 2)  # for each optional word of the sentence
 # The share of examples that come as people's input does.
 LOWER_CASED = 0.06
 WITHOUT_XPOS = 0.12
@@ -42,9 +46,10 @@ class Trainer:
         folds: list[Language],
         seed: int,
         progress: Progress,
+        checkpoint: Checkpoint,
     ) -> None:
         self.trees, self.dev, self.language, self.seed, self.progress = trees, dev, language, seed, progress
-        self.folds = folds
+        self.folds, self.alternatives, self.checkpoint = folds, Alternatives(trees), checkpoint
         self.lifted = [projective(tree) for tree in trees]
         self.golds = [self.gold(tree) for tree in self.lifted]
         self.parsed_text: list[tuple[Tree, Language]] = []
@@ -57,27 +62,43 @@ class Trainer:
         wanted_bits = max(MIN_TABLE_BITS, (WEIGHTS_PER_WORD * sum(map(len, trees))).bit_length())
         learner = Learner(min(kind.table_bits, wanted_bits), kind.dropout)
         student = kind(learner, options)
-        if kind.pretrains and self.parsed_text:
+        history: dict[str, Any] = {"templates": kind.templates, "epochs": 0, "kept_epoch": 0, "dev_bleu": []}
+        saved = self.checkpoint.parts
+        if kind.name in saved:
+            history = saved[f"{kind.name} history"].settings
+            if history["epochs"] < epochs:
+                state = saved[LEARNER].settings
+                learner.restore(saved[LEARNER].arrays, state["time"])
+                random.setstate((state["random"][0], tuple(state["random"][1]), None))
+        elif kind.pretrains and self.parsed_text:
             self.pretrain(student, learner, settings, random)
-        scores: list[float] = []
-        for epoch in range(1, epochs + 1):
+        for epoch in range(history["epochs"] + 1, epochs + 1):
             started, title = perf_counter(), f"{kind.name} epoch {epoch}/{epochs}"
             for index in self.progress(random.sample(range(len(trees)), len(trees)), title):
-                words = hide(trees[index], roughen(random.choice(settings), random), random)
-                language = self.held_out(index) if kind.jackknifed else self.language
+                words = self.example(trees[index], roughen(random.choice(settings), random), random)
+                language = self.held_out(index) if student.jackknifed else self.language
                 student.learn(learner, Bag(words, language), self.golds[index])
                 learner.tick()
-            report = f"{title}: {perf_counter() - started:.1f} s"
-            if self.dev or epoch == epochs:
-                trained = kind(Weights.quantize(learner.averaged()), options)
-                if self.dev and isinstance(trained, Engine):
-                    scores.append(self.dev_bleu(trained, self.dev, settings))
-                    report += f", dev BLEU {scores[-1]:.2f}"
-                if not scores or scores[-1] == max(scores):
-                    best, kept = trained, epoch
+            report, scores = f"{title}: {perf_counter() - started:.1f} s", history["dev_bleu"]
+            trained = kind(Weights.quantize(learner.averaged()), options)
+            if self.dev and isinstance(trained, Engine):
+                scores.append(round(self.dev_bleu(trained, self.dev, settings), 2))
+                report += f", dev BLEU {scores[-1]:.2f}"
+            if not scores or scores[-1] == max(scores):
+                saved[kind.name], history["kept_epoch"] = trained.pack(), epoch
+            history["epochs"] = epoch
+            saved[f"{kind.name} history"] = Part(history, {})
+            saved[LEARNER] = Part({"time": learner.time, "random": random.getstate()}, learner.pack_state())
+            self.checkpoint.save()
             logger.info(report)
-        history = {"templates": kind.templates, "epochs": epochs, "kept_epoch": kept}
-        return best.pack(), {**history, "dev_bleu": [round(score, 2) for score in scores]}
+        return saved[kind.name], history
+
+    def example(self, tree: Sequence[Word], setting: Setting, random: Random) -> list[Word]:
+        if setting.choices:
+            tree = self.alternatives.with_choices(tree, setting.choices, random)
+        if setting.optional:
+            tree = self.alternatives.with_optional(tree, setting.optional, random.choice(DISTRACTORS), random)
+        return hide(tree, setting, random)
 
     def parse_text(self, analyser: Analyser, text: Sequence[str]) -> None:
         """Keep trees of the lines that are short enough to parse well."""
@@ -107,10 +128,10 @@ class Trainer:
         """BLEU on shuffled sentences that take the training settings in turn; every epoch sees the same input."""
         random, outputs = Random(self.seed), []
         for index, sentence in enumerate(dev):
-            words = shuffle(hide(sentence.words, settings[index % len(settings)], random), random)
+            words = shuffle(self.example(sentence.words, settings[index % len(settings)], random), random)
             best = engine.search(Bag(words, self.language), Budget(), 1)[0]
-            outputs.append([words[position].form for position in best.order])
-        return evaluate(dev, outputs).bleu
+            outputs.append(" ".join(best.forms(words)))
+        return corpus_bleu([sentence.text for sentence in dev], outputs)
 
 
 def roughen(setting: Setting, random: Random) -> Setting:

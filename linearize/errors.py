@@ -9,9 +9,23 @@ class ModelError(Exception):
     """A model file that cannot be used."""
 
 
+class SetupError(RuntimeError):
+    """An extra that is not installed, or a cluster that does not work."""
+
+
 def input_error(source: str | None, line: int | None, message: str) -> InputError:
     place = ":".join(str(part) for part in (source, line) if part is not None)
     return InputError(f"{place}: {message}" if place else message)
+
+
+def missing_extra(name: str, purpose: str) -> SetupError:
+    return SetupError(f"{purpose} needs the extra `{name}`; in linearize's folder, run: pip install '.[{name}]'")
+
+
+def skips(on_error: str) -> bool:
+    if on_error not in ("stop", "skip"):
+        raise ValueError(f"on_error must be 'stop' or 'skip', not {on_error!r}")
+    return on_error == "skip"
 
 
 def require_count(name: str, value: int | None, most: int | None = None) -> None:

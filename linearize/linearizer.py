@@ -3,11 +3,13 @@
 import copy
 import logging
 import math
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from threading import Lock
-from typing import Any, TypeVar, Unpack, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, Unpack, cast
 
 from ._bag import Bag
 from ._language import Language
@@ -16,13 +18,19 @@ from .budget import MAX_WIDTH, Budget
 from .engines import ENGINES
 from .engines.base import Component, Engine, Result
 from .engines.grammar import Grammar
-from .errors import ModelError, require_count
+from .errors import InputError, ModelError, missing_extra, require_count, skips
 from .files import FilePath, replacing
+from .finishing.detokenizer import Detokenizer
+from .finishing.inflector import Inflector, is_inflected
 from .grammar.rules import Rule
 from .model import ModelFile
 from .options import GrammarOptions, Options
-from .sentence import Ordering, Sentence, SentenceLike, Word, as_sentence, error_at
-from .threads import map_in_order
+from .sentence import Ordering, Sentence, SentenceLike, Word, as_sentence, error_at, failed, spaced_text
+from .stream import SentenceStream
+from .threads import map_on_threads
+
+if TYPE_CHECKING:
+    from .neural.guide import Guide
 
 logger = logging.getLogger(__name__)
 
@@ -30,16 +38,26 @@ BUNDLED_MODEL = Path(__file__).parent / "data" / "english.model"
 C = TypeVar("C", bound=Component)
 
 
+class Plan(NamedTuple):
+    """What the options ask for."""
+
+    kinds: list[type[Engine]]
+    budget: Budget
+    inflector: Inflector | None
+    detokenizer: Detokenizer | None
+
+
 class Linearizer:
     """A model, from `load` or `train`. It is thread-safe and picklable.
 
     The methods that order words share these options. `engine` is "auto" or one of `engines`. `timeout` is the
     seconds that one sentence's search may take. `steps` limits best-first, and `beam` is the other engines' width.
+    `inflect` makes forms from lemmas, and `detokenize` spaces the text as people do.
     `backoff`, `smoothing`, `rerank` and `gaps` are the grammar engine's, and are on unless set to False.
     """
 
-    def __init__(self, file: ModelFile) -> None:
-        self._file = file
+    def __init__(self, file: ModelFile, guide: "Guide | None" = None) -> None:
+        self._file, self._guide = file, guide
         self._language = file.unpack("language", Language.unpack)
         self._kinds = [kind for name, kind in ENGINES.items() if name in file.settings]
         self._loaded: dict[str, Component] = {}
@@ -49,7 +67,11 @@ class Linearizer:
             raise ModelError(f"{file.name}: the model has no engine that this release knows; upgrade linearize")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Linearizer, (self._file,)
+        return Linearizer, (self._file, self._guide)
+
+    @property
+    def _identity(self) -> tuple[bytes, str | None]:
+        return self._file.checksum, self._guide and self._guide.name
 
     @property
     def engines(self) -> tuple[str, ...]:
@@ -80,32 +102,84 @@ class Linearizer:
         return next(self.nbest_many([words], n, **options))
 
     def order_many(
-        self, sentences: Iterable[SentenceLike], *, jobs: int = 1, **options: Unpack[Options]
+        self,
+        sentences: Iterable[SentenceLike],
+        *,
+        jobs: int = 1,
+        scheduler: Any = None,
+        on_error: str = "stop",
+        **options: Unpack[Options],
     ) -> Iterator[Ordering]:
-        """`order` for each sentence, on `jobs` threads: lazy, and in input order."""
-        return (orderings[0] for orderings in self.nbest_many(sentences, 1, jobs=jobs, **options))
+        """`order` for each sentence: lazy, and in input order.
+
+        It runs on `jobs` threads, or on the Dask cluster with the address, or the Client, `scheduler`.
+        With `on_error="skip"`, a bad sentence is logged and gives an empty ordering that has an `error`.
+        """
+        lists = self.nbest_many(sentences, 1, jobs=jobs, scheduler=scheduler, on_error=on_error, **options)
+        return (orderings[0] for orderings in lists)
 
     def nbest_many(
-        self, sentences: Iterable[SentenceLike], n: int, *, jobs: int = 1, **options: Unpack[Options]
+        self,
+        sentences: Iterable[SentenceLike],
+        n: int,
+        *,
+        jobs: int = 1,
+        scheduler: Any = None,
+        on_error: str = "stop",
+        **options: Unpack[Options],
     ) -> Iterator[list[Ordering]]:
-        """`nbest` for each sentence, on `jobs` threads: lazy, and in input order."""
+        """`nbest` for each sentence, as `order_many` does `order`."""
         require_count("n", n, MAX_WIDTH)
         require_count("jobs", jobs)
-        kinds, budget = self._plan(**options)
-        work = partial(self._nbest, kinds, budget, n)
-        return map(work, sentences) if jobs == 1 else map_in_order(work, sentences, jobs, budget.stop)
+        plan, skip = self._plan(**options), skips(on_error)
+        items: Iterable[SentenceLike | InputError] = sentences
+        may_wait: Callable[[], bool] = bool
+        if isinstance(sentences, SentenceStream):
+            items, may_wait = sentences.with_errors(), sentences.may_wait
+        work = partial(self._attempt, plan, n, skip)
+        if scheduler is not None:
+            try:
+                from .cluster import map_on_cluster
+            except ImportError:
+                raise missing_extra("dask", "a scheduler") from None
+            lists = map_on_cluster(partial(self._attempt_anew, options, n, skip), items, may_wait, scheduler)
+        else:
+            lists = map(work, items) if jobs == 1 else map_on_threads(work, items, may_wait, jobs, plan.budget.stop)
+        return map(reported, lists) if skip else lists
+
+    def inflect(self, words: SentenceLike) -> Sentence:
+        """The words in the order given, with forms made from their lemmas, tags and features."""
+        sentence, inflector = as_sentence(words), self._finisher(Inflector)
+        fixed = [not is_inflected(word) for word in sentence]
+        return Sentence(inflector.in_context(inflector.out_of_context(sentence.words), fixed), id=sentence.id)
+
+    def detokenize(self, words: SentenceLike) -> str:
+        """The words in the order given, as people write them."""
+        sentence, detokenizer = as_sentence(words), self._finisher(Detokenizer)
+        if not sentence.words:
+            return ""
+        given = sentence.words
+        if any(word.head is None for word in given):
+            bare = Sentence([replace(word, head=None, optional=None, lin=None) for word in given])
+            given = self._complete(bare.words, Result(0, list(range(len(given)))))
+        return spaced_text(detokenizer.space_out(given))
 
     def score(self, words: SentenceLike, **options: Unpack[Options]) -> float:
         """The score of the words in the order given, on the scale of `Ordering.score` for the same input.
 
         It is minus infinity for an order that the engine cannot produce, such as one in which given arcs cross.
+        Optional words count as present, and the best of any choices is taken.
         """
-        sentence, (kinds, budget) = as_sentence(words), self._plan(**options)
+        sentence, (kinds, budget, *_) = as_sentence(words), self._plan(**options)
+        if any(word.optional for word in sentence):
+            sentence = Sentence([replace(word, optional=None) for word in sentence])
         if not sentence.words:
             return 0.0
         bag = self._encode(sentence)
         chosen = self._choose(kinds, sentence, bag)
-        return chosen.score(bag, budget) if chosen.crosses_arcs or bag.is_nested() else -math.inf
+        if not (chosen.crosses_arcs or bag.is_nested()):
+            return -math.inf
+        return chosen.score(bag, budget) + (self._guide.score(chosen, sentence.words) if self._guide else 0)
 
     def rules(self, *, tag: str | None = None, label: str | None = None, coarse: bool = False) -> list[Rule]:
         """The grammar's rules, most frequent first; on request, only those that mention a tag or a label."""
@@ -131,13 +205,23 @@ class Linearizer:
         timeout: float | None = None,
         steps: int | None = None,
         beam: int | None = None,
+        inflect: bool = False,
+        detokenize: bool = False,
         **switches: bool,
-    ) -> tuple[list[type[Engine]], Budget]:
+    ) -> Plan:
         if unknown := switches.keys() - GrammarOptions._fields:
             raise TypeError(f"there is no option {min(unknown)!r}")
-        return self._candidates(engine), Budget(
-            timeout=timeout, steps=steps, beam=beam, grammar=GrammarOptions(**switches)
+        return Plan(
+            self._candidates(engine),
+            Budget(timeout=timeout, steps=steps, beam=beam, grammar=GrammarOptions(**switches)),
+            self._finisher(Inflector) if inflect else None,
+            self._finisher(Detokenizer) if detokenize else None,
         )
+
+    def _finisher(self, kind: type[C]) -> C:
+        if kind.name not in self._file.settings:
+            raise ModelError(f"{self._file.name}: the model has no {kind.name}; train one without --delexicalize")
+        return self._component(kind)
 
     def _candidates(self, name: str) -> list[type[Engine]]:
         if name == "auto":
@@ -150,11 +234,10 @@ class Linearizer:
 
     def _choose(self, kinds: list[type[Engine]], sentence: Sentence, bag: Bag) -> Engine:
         for kind in kinds:
-            if bag.fragments == 1 or not kind.needs_tree:
+            if (fault := kind.refusal(sentence.words, bag)) is None:
                 return self._component(kind)
-        headless = [index for index, word in enumerate(sentence) if word.head is None]
-        fault = f"word {headless[-1] + 1} has no head, and the {kind.name} engine needs a full tree"
-        raise error_at(sentence, headless[-1], f"{fault}; give all heads, or order it with a model's beam engine")
+        assert fault
+        raise error_at(sentence, *fault)
 
     def _component(self, kind: type[C]) -> C:
         if kind.name not in self._loaded:
@@ -163,8 +246,8 @@ class Linearizer:
                     self._loaded[kind.name] = self._file.unpack(kind.name, kind.unpack)
         return cast(C, self._loaded[kind.name])
 
-    def _encode(self, sentence: Sentence) -> Bag:
-        bag = Bag(sentence.words, self._language)
+    def _encode(self, sentence: Sentence, words: Sequence[Word] | None = None) -> Bag:
+        bag = Bag(words or sentence.words, self._language)
         if bag.unseen:
             with self._lock:
                 if not self._warned:
@@ -177,38 +260,90 @@ class Linearizer:
                     )
         return bag
 
-    def _nbest(self, kinds: list[type[Engine]], budget: Budget, count: int, words: SentenceLike) -> list[Ordering]:
-        sentence = as_sentence(words)
+    def _attempt(self, plan: Plan, count: int, skip: bool, item: SentenceLike | InputError) -> list[Ordering]:
+        try:
+            if isinstance(item, InputError):
+                raise item
+            return self._nbest(plan, count, as_sentence(item))
+        except InputError as error:
+            if not skip:
+                raise
+            return [failed(error, item if isinstance(item, Sentence) else None)]
+
+    def _attempt_anew(
+        self, options: Options, count: int, skip: bool, item: SentenceLike | InputError
+    ) -> list[Ordering]:
+        """For another process, to which a Plan cannot go."""
+        return self._attempt(self._plan(**options), count, skip, item)
+
+    def _nbest(self, plan: Plan, count: int, sentence: Sentence) -> list[Ordering]:
         if not sentence.words:
-            return [Ordering("", 0.0, kinds[0].name, False, sentence.id, tuple)]
-        bag = self._encode(sentence)
-        engine, asked = self._choose(kinds, sentence, bag), count
-        orderings = self._distinct(sentence, engine, engine.search(bag, budget, count))
-        may_widen = engine.repeats_texts and budget.timeout is None
+            return [Ordering("", 0.0, plan.kinds[0].name, False, sentence.id, None, sentence)]
+        words = plan.inflector.out_of_context(sentence.words) if plan.inflector else sentence.words
+        bag = self._encode(sentence, words)
+        engine, asked = self._choose(plan.kinds, sentence, bag), count
+
+        def search(wanted: int) -> list[Ordering]:
+            if self._guide:
+                results = self._guide.search(engine, words, bag, plan.budget, wanted)
+            else:
+                results = engine.search(bag, plan.budget, wanted)
+            distinct: dict[str, Ordering] = {}
+            for result in results:
+                ordering = self._finish(plan, sentence, words, engine, result)
+                distinct.setdefault(ordering.text, ordering)
+            return list(distinct.values())
+
+        orderings = search(count)
+        may_widen = engine.repeats_texts and plan.budget.timeout is None and not self._guide
         while may_widen and len(orderings) < count and (asked := 8 * asked) <= MAX_WIDTH:
-            wider = self._distinct(sentence, engine, engine.search(bag, budget, asked))
+            wider = search(asked)
             may_widen, orderings = len(wider) > len(orderings), max(orderings, wider, key=len)
         return orderings[:count]
 
-    def _distinct(self, sentence: Sentence, engine: Engine, results: list[Result]) -> list[Ordering]:
-        orderings: dict[str, Ordering] = {}
-        forms = [word.form for word in sentence.words]
-        for result in results:
-            text = " ".join([forms[index] for index in result.order])
-            if text not in orderings:
-                complete = partial(self._complete, sentence, result)
-                orderings[text] = Ordering(
-                    text, result.score, engine.name, result.fallback, sentence.id, complete, result.rules
-                )
-        return list(orderings.values())
+    def _finish(
+        self, plan: Plan, sentence: Sentence, words: Sequence[Word], engine: Engine, result: Result
+    ) -> Ordering:
+        build: Callable[[], tuple[Word, ...]] = partial(self._complete, words, result)
+        text, spacing = " ".join(result.forms(words)), []
+        if plan.inflector or plan.detokenizer:
+            final: Sequence[Word] = build()
+            if plan.inflector:
+                # The context chooses by the given tags alone, as the likeliest form was chosen.
+                fixed = [not is_inflected(sentence.words[index]) for index in result.order]
+                forms = plan.inflector.in_context(result.chosen(words), fixed)
+                final = [replace(word, form=other.form) for word, other in zip(final, forms, strict=True)]
+            spacing = plan.detokenizer.space_out(final) if plan.detokenizer else []
+            text = spaced_text(spacing) if spacing else " ".join(word.form for word in final)
+            build = partial(tuple, final)
+        return Ordering(
+            text, result.score, engine.name, result.fallback, sentence.id, None, sentence, build, result.rules, spacing
+        )
 
-    def _complete(self, sentence: Sentence, result: Result) -> tuple[Word, ...]:
-        return self._component(Analyser).complete(sentence.words, self._language, result)
+    def _complete(self, words: Sequence[Word], result: Result) -> tuple[Word, ...]:
+        return self._component(Analyser).complete(words, self._language, result)
 
 
-def load(path: FilePath | None = None) -> Linearizer:
-    """Open a model file; without a path, the bundled English model."""
-    return bundled() if path is None else Linearizer(ModelFile.read(path))
+def reported(orderings: list[Ordering]) -> list[Ordering]:
+    if orderings[0].error:
+        logger.warning("%s", orderings[0].error)
+    return orderings
+
+
+def load(path: FilePath | None = None, *, lm: FilePath | None = None, device: str | None = None) -> Linearizer:
+    """Open a model file; without a path, the bundled English model.
+
+    `lm` names a causal language model on Hugging Face, or its folder, to guide the engines. It runs on `device`, such
+    as "cpu" or "cuda"; by default on a GPU if there is one.
+    """
+    model = bundled() if path is None else Linearizer(ModelFile.read(path))
+    if lm is None:
+        return model
+    try:
+        from .neural.guide import Guide
+    except ImportError:
+        raise missing_extra("neural", "a pretrained language model") from None
+    return Linearizer(model._file, Guide(os.fspath(lm), device))
 
 
 @cache

@@ -8,6 +8,8 @@ class Options(TypedDict, total=False):
     timeout: float | None
     steps: int | None
     beam: int | None
+    inflect: bool
+    detokenize: bool
     backoff: bool
     smoothing: bool
     rerank: bool

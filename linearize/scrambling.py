@@ -6,7 +6,8 @@ from random import Random
 from typing import NamedTuple
 
 from .errors import require_share
-from .sentence import Sentence, SentenceLike, Word, as_sentence
+from .phrases import with_phrases
+from .sentence import Sentence, SentenceLike, Word, as_gold
 
 
 class Setting(NamedTuple):
@@ -19,24 +20,44 @@ class Setting(NamedTuple):
     xpos: bool = True
     morphology: bool = True  # lemmas and features, which come with labels
     cased: bool = True
+    choices: float = 0  # the share of words that come with other forms
+    optional: float = 0  # the share of function words that are optional, among distractors
 
-    def fixing(self, tags: float | None, heads: float | None) -> "Setting":
-        return self._replace(tags=self.tags if tags is None else tags, heads=self.heads if heads is None else heads)
+
+def fixed(settings: Sequence[Setting], tags: float | None, heads: float | None) -> list[Setting]:
+    """The mix with those shares of tags and heads. It then has no word choice, and no labels without arcs."""
+    if tags is None and heads is None:
+        return list(settings)
+    return [
+        setting._replace(
+            tags=setting.tags if tags is None else tags,
+            heads=setting.heads if heads is None else heads,
+            labels=0 if heads == 0 else setting.labels,
+        )
+        for setting in settings
+        if not setting.choices and not setting.optional
+    ]
 
 
 def scramble(
-    sentences: Iterable[SentenceLike], *, tags: float = 0, heads: float = 0, labels: bool = False, seed: int = 0
+    sentences: Iterable[SentenceLike],
+    *,
+    tags: float = 0,
+    heads: float = 0,
+    labels: bool = False,
+    phrases: bool = False,
+    seed: int = 0,
 ) -> Iterator[Sentence]:
     """Each sentence shuffled, with tags and heads left on those shares of its words.
 
-    `labels` also keeps labels, lemmas and morphological features.
+    `labels` also keeps labels, lemmas and morphological features. `phrases` keeps base noun phrases whole.
     """
     require_share("tags", tags)
     require_share("heads", heads)
-    random = Random(seed)
+    random, trees = Random(seed), map(as_gold, sentences)
     return (
         Sentence(shuffle(hide(sentence.words, Setting(tags, heads, labels), random), random), id=sentence.id)
-        for sentence in map(as_sentence, sentences)
+        for sentence in (map(with_phrases, trees) if phrases else trees)
     )
 
 
@@ -53,9 +74,16 @@ def hide(words: Sequence[Word], setting: Setting, random: Random) -> list[Word]:
             label=word.label if index in labelled else None,
             lemma=word.lemma if index in with_morphology else None,
             feats=word.feats if index in with_morphology else None,
+            phrase_head=word.phrase_head,
+            choices=word.choices if setting.cased else lowered(word.choices),
+            optional=word.optional,
         )
         for index, word in enumerate(words)
     ]
+
+
+def lowered(choices: Sequence[Word | str] | None) -> list[str] | None:
+    return None if choices is None else [(each if isinstance(each, str) else each.form).lower() for each in choices]
 
 
 def choose(length: int, share: float, random: Random) -> set[int]:

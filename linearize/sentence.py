@@ -1,20 +1,54 @@
 """Sentences and orderings."""
 
+import re
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os.path import basename
-from typing import Any
+from typing import Any, NamedTuple
 
+from ._word import MAX_WORDS, find_fault
 from ._word import Word as Word
-from ._word import find_fault
+from .drawing import draw
 from .errors import InputError, input_error
+
+# White space, but for the no-break spaces and Unicode's line separators, which stand inside words.
+BLANKS = " \t\r\n\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u205f\u3000"
+SEPARATOR = re.compile(f"[{BLANKS}]+")
+TABS = re.compile(f"\t[{BLANKS}]*")
+
+Span = tuple[int, int]  # the indices of its first word and of the word after its last
+Range = tuple[int, int, Sequence[str]]  # a span, and its row of CoNLL-U
+
+
+class Markup(NamedTuple):
+    """What a file says of a sentence beyond its words."""
+
+    comments: Sequence[str] = ()
+    ranges: Sequence[Range] = ()
+    empty_nodes: Sequence[Sequence[str]] = ()  # their rows
+    deps: Sequence[str] = ()  # each word's DEPS, if any has one
+    noun_phrases: Sequence[Span] | None = None  # from brackets
+    original: Sequence[Word] | None = None  # the right sentence, from the shared task's training files
+
+
+class Spaced(NamedTuple):
+    """A piece of detokenized text: a word or a contraction."""
+
+    start: int
+    end: int
+    form: str
+    space_after: bool
+
+
+NO_MARKUP = Markup()
 
 
 class Sentence:
     """Words in any order, checked to form a forest. A string is split as a line of the text format."""
 
-    __slots__ = ("_lines", "_source", "_words", "id")
+    __slots__ = ("_checksum", "_lines", "_markup", "_source", "_words", "id")
 
     def __init__(self, words: str | Iterable[Word | str], *, id: str | int | None = None) -> None:
         if isinstance(words, str):
@@ -23,7 +57,15 @@ class Sentence:
             raise InputError(f"a sentence is a string or a list of words, not {type(words).__name__}")
         self._set([Word(word) if isinstance(word, str) else word for word in words], id, None, ())
 
-    def _set(self, words: Sequence[Word], id: str | int | None, source: str | None, lines: Sequence[int]) -> None:
+    def _set(
+        self,
+        words: Sequence[Word],
+        id: str | int | None,
+        source: str | None,
+        lines: Sequence[int],
+        markup: Markup = NO_MARKUP,
+    ) -> None:
+        self._markup, self._checksum = markup, 0  # of its lines in a file
         self._words, self.id, self._source, self._lines = tuple(words), id, source, lines
         if fault := find_fault(self._words):
             raise error_at(self, *fault)
@@ -67,6 +109,7 @@ class Ordering:
     """A sentence in order. A higher `score` is better, within one sentence and engine.
 
     `fallback` says that the budget ran out and the order was completed greedily, or that the grammar had to guess.
+    `error` says why a sentence was skipped, and then there are no words.
     """
 
     text: str
@@ -74,8 +117,11 @@ class Ordering:
     engine: str
     fallback: bool
     id: str | int | None
-    _build_words: Callable[[], tuple[Word, ...]] = field(repr=False, compare=False)
+    error: str | None
+    _input: Sentence = field(repr=False, compare=False)
+    _build_words: Callable[[], tuple[Word, ...]] = field(default=tuple, repr=False, compare=False)
     _build_rules: Callable[[], tuple[AppliedRule, ...]] = field(default=tuple, repr=False, compare=False)
+    _spacing: Sequence[Spaced] = field(default=(), repr=False, compare=False)
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
@@ -87,11 +133,36 @@ class Ordering:
         """From the grammar engine, the rule of each head; from the others, none."""
         return self._build_rules()
 
+    @property
+    def _given_arcs(self) -> list[bool]:
+        return [self._input.words[(word.input_id or 0) - 1].head is not None for word in self.words]
+
+    def _repr_svg_(self) -> str:
+        return draw(self.words, self._given_arcs)
+
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "words": self.words, "rules": self.rules, "_build_words": None, "_build_rules": None}
 
 
 SentenceLike = Sentence | Ordering | str | Iterable[Word | str]
+
+
+def failed(error: InputError, sentence: Sentence | None = None) -> Ordering:
+    """What stands in the place of a skipped sentence."""
+    if sentence is None:
+        sentence = Sentence(())
+        sentence._checksum = zlib.crc32(str(error).encode(errors="replace"))
+    return Ordering("", 0.0, "", False, sentence.id, str(error), sentence)
+
+
+def spaced_text(tokens: Iterable[Spaced]) -> str:
+    return "".join(token.form + " " * token.space_after for token in tokens).removesuffix(" ")
+
+
+def as_gold(words: SentenceLike) -> Sentence:
+    """A sentence as training and evaluation see it."""
+    sentence = as_sentence(words)
+    return Sentence(sentence._markup.original, id=sentence.id) if sentence._markup.original else sentence
 
 
 def as_sentence(words: SentenceLike) -> Sentence:
@@ -100,10 +171,12 @@ def as_sentence(words: SentenceLike) -> Sentence:
     return words if isinstance(words, Sentence) else Sentence(words)
 
 
-def located_sentence(words: Sequence[Word], id: str | int | None, source: str, lines: Sequence[int]) -> Sentence:
+def located_sentence(
+    words: Sequence[Word], id: str | int | None, source: str, lines: Sequence[int], markup: Markup = NO_MARKUP
+) -> Sentence:
     """A sentence from a file. `lines` has each word's line, or one line for all."""
     sentence = Sentence.__new__(Sentence)
-    sentence._set(words, id, source, lines)
+    sentence._set(words, id, source, lines, markup)
     return sentence
 
 
@@ -119,6 +192,6 @@ def file_names(sentences: Iterable[Sentence]) -> list[str]:
 
 
 def split_line(line: str) -> list[str]:
-    if "\t" in line:
-        return [unit for part in line.split("\t") if (unit := part.strip())]
-    return line.split()
+    """It stops splitting past the limit on words."""
+    parts = (TABS if "\t" in line else SEPARATOR).split(line.strip(BLANKS), MAX_WORDS)
+    return [unit for part in parts if (unit := part.strip(BLANKS))]

@@ -1,50 +1,74 @@
-"""Work on other threads: a lazy map that keeps its order, and calls that Ctrl-C need not wait for."""
+"""Work elsewhere: a lazy map that keeps its order, and calls that Ctrl-C need not wait for."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import count, islice
+from functools import partial
+from itertools import count
 from threading import Event, Thread
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+Outcome = tuple[list[R], Exception | None]  # the results up to the first error, and that error
 
-MAX_BATCH = 32
-BATCHES_PER_JOB = 4  # in flight, so that one slow item leaves no thread idle
+THREAD_BATCH = 32
+BATCHES_PER_JOB = 4  # in flight, so that one slow item leaves no worker idle
 
 
-def map_in_order(function: Callable[[T], R], items: Iterable[T], jobs: int, stop: Event) -> Iterator[R]:
-    """An error, from `items` or from `function`, comes after all earlier results. `stop` is set at the end."""
-
-    def run(batch: list[T]) -> tuple[list[R], Exception | None]:
-        return collect(map(function, batch))
-
-    source, pool = iter(items), ThreadPoolExecutor(jobs)
-    pending: deque[Future[tuple[list[R], Exception | None]]] = deque()
+def map_on_threads(
+    function: Callable[[T], R], items: Iterable[T], may_wait: Callable[[], bool], jobs: int, stop: Event
+) -> Iterator[R]:
+    """`stop` is set at the end."""
+    pool = ThreadPoolExecutor(jobs)
     try:
-        for submitted in count():
-            # Batches save hand-overs between threads, but start small so that a few items still spread.
-            size = min(MAX_BATCH, 1 + submitted // (BATCHES_PER_JOB * jobs))
-            batch, input_error = collect(islice(source, size))
-            pending.append(pool.submit(run, batch))
-            last = input_error is not None or len(batch) < size
-            while pending and (last or pending[0].done() or len(pending) > BATCHES_PER_JOB * jobs):
-                results, error = pending.popleft().result()
-                yield from results
-                if error:
-                    raise error
-            if input_error:
-                raise input_error
-            if last:
-                return
+        submit = partial(pool.submit, lambda batch: collect(map(function, batch)))
+        yield from map_in_order(submit, items, may_wait, lambda: jobs, THREAD_BATCH)
     finally:
         stop.set()
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def collect(items: Iterable[T]) -> tuple[list[T], Exception | None]:
-    """The items up to the first error, and that error."""
+def map_in_order(
+    submit: Callable[[list[T]], "Future[Outcome[R]]"],
+    items: Iterable[T],
+    may_wait: Callable[[], bool],
+    workers: Callable[[], int],
+    max_batch: int,
+) -> Iterator[R]:
+    """An error, from `items` or from the work, comes after all earlier results.
+
+    Whenever `may_wait` says that the next item may be long in coming, all results are given first.
+    """
+    source, ended = iter(items), False
+    pending: deque[Future[Outcome[R]]] = deque()
+
+    def take(size: int) -> Iterator[T]:
+        nonlocal ended
+        for taken, item in enumerate(source, 1):
+            yield item
+            if taken == size or may_wait():
+                return
+        ended = True
+
+    for submitted in count():
+        # Batches save hand-overs, but start small so that a few items still spread.
+        room = BATCHES_PER_JOB * workers()
+        batch, input_error = collect(take(min(max_batch, 1 + submitted * max_batch // (THREAD_BATCH * room))))
+        pending.append(submit(batch))
+        drain = ended or input_error is not None or may_wait()
+        while pending and (drain or pending[0].done() or len(pending) > room):
+            results, error = pending.popleft().result()
+            yield from results
+            if error:
+                raise error
+        if input_error:
+            raise input_error
+        if ended:
+            return
+
+
+def collect(items: Iterable[T]) -> Outcome[T]:
     collected: list[T] = []
     try:
         collected.extend(items)

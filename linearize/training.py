@@ -3,26 +3,33 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from itertools import chain
 from typing import Any
+from unicodedata import normalize
 
 from ._analysis import MAX_LABELS
-from ._bag import Bag
+from ._bag import ROOT_LABEL, Bag
 from ._language import Language
 from .analyser import Analyser
+from .checkpoint import Checkpoint
 from .engines import ENGINES
 from .engines.base import Engine, Weighted
 from .engines.beam import Beam
 from .engines.best_first import BestFirst
 from .epochs import Progress, Trainer
 from .errors import InputError, require_count, require_share
-from .files import FilePath, read_lines
+from .files import FilePath
+from .finishing.detokenizer import Detokenizer
+from .finishing.inflector import Inflector
 from .grammar.rules import RuleSet
 from .language.arpa import read_arpa
 from .language.corpus import Corpus
 from .linearizer import Linearizer
+from .lines import read_lines
 from .model import ModelFile, Part
-from .sentence import SentenceLike, as_sentence, file_names
+from .phrases import with_phrases
+from .scrambling import fixed
+from .sentence import SentenceLike, as_gold, file_names
 from .threads import interruptibly
 from .treebank import Tree, gold_trees
 
@@ -38,19 +45,27 @@ def train(
     seed: int = 0,
     text: FilePath | Iterable[FilePath] = (),
     arpa: FilePath | None = None,
+    phrases: bool = False,
     delexicalize: bool = False,
     tags: float | None = None,
     heads: float | None = None,
     unscaled: bool = False,
+    ngram: bool = False,
+    encoding: str | None = None,
+    checkpoint: FilePath | None = None,
+    resume: bool = False,
     progress: Progress | None = None,
 ) -> Linearizer:
     """Train on sentences with complete trees. The same input and `seed` give the same model.
 
     `engine` names one or several, and defaults to all. With `dev`, each epoch's BLEU is logged and the best is kept.
     `text` names files of tokenised sentences for the n-gram model, and `arpa` a file that replaces that model.
+    `phrases` makes base noun phrases single units in the engines' training input, and in `dev`.
     `delexicalize` ignores forms, lemmas and XPOS, so that the model can order the trees of another language.
     `tags` and `heads` fix the shares of words that have them in training; the default is a mix that serves all input.
-    `unscaled` keeps best-first from dividing a score by the hypothesis's size.
+    `unscaled` keeps best-first from dividing a score by the hypothesis's size, and `ngram` gives it the n-gram models.
+    `encoding` is that of the `text` files.
+    `checkpoint` names a file to write after each epoch, and `resume` goes on from it if it is there.
     `progress(items, description)` may wrap each epoch's items, as tqdm does.
     """
     from importlib.metadata import version  # slow to import, and ordering does not need it
@@ -62,20 +77,31 @@ def train(
     text_paths = [text] if isinstance(text, str | os.PathLike) else list(text)
     if delexicalize and (text_paths or arpa):
         raise ValueError("delexicalize leaves no words for text or arpa to score")
-    references = None if dev is None else [sentence for sentence in map(as_sentence, dev) if sentence.words]
+    if resume and checkpoint is None:
+        raise ValueError("resume needs the checkpoint to go on from")
+    references = None if dev is None else [sentence for sentence in map(as_gold, dev) if sentence.words]
     if references == []:
         raise InputError("there are no dev sentences; give some or leave the option out")
     if references:
         gold_trees(references)  # refuses incomplete ones now, not after an epoch
-    treebank = [as_sentence(sentence) for sentence in sentences]
-    trees = gold_trees(treebank)
-    if delexicalize:
-        trees = [tuple(replace(word, xpos=None) for word in tree) for tree in trees]
-    plain_text, imported = list(read_text(text_paths)), None if arpa is None else read_arpa(arpa)
+    treebank = [as_gold(sentence) for sentence in sentences]
+    trees = gold_trees(treebank, delexicalize)
+    plain_text, imported = list(read_text(text_paths, encoding)), None if arpa is None else read_arpa(arpa)
+    switches = ([kind.name for kind in engines], epochs, seed, phrases, delexicalize, tags, heads, unscaled, ngram)
+    contents = ([word.__reduce__()[1] for word in tree] for tree in chain(trees, [()], references or ()))
+    recipe = chain([version("linearize"), switches, imported and imported[0]], contents, plain_text)
+    state = Checkpoint(checkpoint, recipe, resume)
     language, folds = interruptibly(lambda: Corpus(trees, plain_text, imported, delexicalize).languages())
-    trainer = Trainer(trees, references, language, folds, seed, progress or (lambda items, _: items))
+    units = trees
+    if phrases:
+        units = gold_trees(map(with_phrases, treebank), delexicalize)
+        references = references and [with_phrases(sentence) for sentence in references]
+    trainer = Trainer(units, references, language, folds, seed, progress or (lambda items, _: items), state)
 
     parts = {"language": language.pack()}
+    if not delexicalize:
+        parts[Inflector.name] = Inflector.train(trees).pack()
+        parts[Detokenizer.name] = Detokenizer.train(treebank).pack()
     record: dict[str, Any] = {
         "linearize": version("linearize"),
         "treebanks": file_names(treebank),
@@ -83,6 +109,7 @@ def train(
         "words": sum(map(len, trees)),
         "text": [os.path.basename(path) for path in text_paths],
         "arpa": arpa and os.path.basename(arpa),
+        "phrases": phrases,
         "delexicalized": delexicalize,
         "seed": seed,
         "tags": tags,
@@ -90,24 +117,26 @@ def train(
     }
     repeats = 2 if record["words"] < SMALL_TREEBANK else 1
     labels = Counter(word.label for tree in trees for word in tree if word.label)
-    parses_text = bool(plain_text) and any(issubclass(kind, Weighted) and kind.pretrains for kind in engines)
-    analysis = {
+    pretrained = [kind for kind in engines if issubclass(kind, Weighted) and kind.pretrains]
+    parses_text = bool(plain_text and pretrained)
+    analysis: dict[str, Any] = {
         "labels": [label for label, _ in labels.most_common(MAX_LABELS)],
         "parses": parses_text or Beam in engines,
     }
     parts[Analyser.name], record[Analyser.name] = trainer.fit(
         Analyser, analysis, Analyser.settings, epochs or Analyser.epochs
     )
-    if parses_text:
+    if parses_text and not all(kind.name in state.parts for kind in pretrained):
         trainer.parse_text(Analyser.unpack(parts[Analyser.name]), plain_text)
     for kind in engines:
         if not issubclass(kind, Weighted):
-            rules = induce_rules(trees, language)
+            rules = induce_rules(units, language)
             parts[kind.name], record[kind.name] = rules.pack(), {"rules": len(rules.counts)}
             continue
-        options = {"unscaled": unscaled} if kind.name == BestFirst.name else {}
-        settings = [setting.fixing(tags, 1 if kind.needs_tree else heads) for setting in kind.settings]
-        parts[kind.name], history = trainer.fit(kind, options, settings, epochs or repeats * kind.epochs)
+        options = {"unscaled": unscaled, "ngram": ngram} if kind is BestFirst else {}
+        built = {"labels": [label for label in analysis["labels"] if label != ROOT_LABEL]} if options else {}
+        settings = fixed(kind.settings, tags, None if kind.needs_tree else heads)
+        parts[kind.name], history = trainer.fit(kind, options | built, settings, epochs or repeats * kind.epochs)
         record[kind.name] = {**options, **history}
     return Linearizer(interruptibly(lambda: ModelFile.assemble({**parts, "training": Part(record, {})})))
 
@@ -124,5 +153,5 @@ def find_engines(names: str | Iterable[str] | None) -> list[type[Engine]]:
     return [kind for name, kind in ENGINES.items() if not wanted or wanted & {"auto", name}]
 
 
-def read_text(paths: Iterable[FilePath]) -> Iterator[str]:
-    return (line for path in paths for line in read_lines(path) if line.strip())
+def read_text(paths: Iterable[FilePath], encoding: str | None) -> Iterator[str]:
+    return (normalize("NFC", line) for path in paths for line in read_lines(path, encoding) if line.strip())

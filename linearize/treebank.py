@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
+from unicodedata import is_normalized, normalize
 
 from .errors import InputError
 from .sentence import Sentence, Word, error_at
@@ -17,8 +18,13 @@ class Gold(NamedTuple):
     heads: list[int]
     labels: list[str | None]
 
+    def label_indices(self, known: list[str]) -> list[int]:
+        """-1 for a label that is not known."""
+        indices: dict[str | None, int] = {label: index for index, label in enumerate(known)}
+        return [indices.get(label, -1) for label in self.labels]
 
-def gold_trees(sentences: Iterable[Sentence]) -> list[Tree]:
+
+def gold_trees(sentences: Iterable[Sentence], delexicalize: bool = False) -> list[Tree]:
     """The sentences as trees, checked to be complete."""
     trees = []
     for sentence in sentences:
@@ -26,10 +32,18 @@ def gold_trees(sentences: Iterable[Sentence]) -> list[Tree]:
             if word.head is None:
                 raise error_at(sentence, index, f"word {index + 1} has no head; train on a treebank of complete trees")
         if sentence.words:
-            trees.append(sentence.words)
+            trees.append(tuple(plain(replace(word, xpos=None) if delexicalize else word) for word in sentence))
     if not trees:
         raise InputError("there are no sentences to train on; give a treebank with at least one")
     return trees
+
+
+def plain(word: Word) -> Word:
+    """The word as engines see it, in composed Unicode; and as it stands, without alternatives."""
+    if word.choices is None and not word.optional and is_normalized("NFC", word.form + " " + (word.lemma or "")):
+        return word
+    lemma = word.lemma and normalize("NFC", word.lemma)
+    return replace(word, form=normalize("NFC", word.form), lemma=lemma, choices=None, optional=None)
 
 
 def projective(tree: Tree) -> Tree:

@@ -135,7 +135,7 @@ def test_the_dictionary_binds_words_seen_five_times(occurrences, tags):
     searches = [Search(bag, random_weights(seed), scaled=True, steps=10) for seed in range(30)]
     for search in searches:
         Budget().spend(search)
-    assert {search.results()[0][2][0] for search in searches} == tags
+    assert {search.results()[0][3][0] for search in searches} == tags
 
 
 def test_garbage_collection_changes_nothing():

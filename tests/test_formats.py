@@ -52,7 +52,7 @@ def test_a_json_word_may_have_a_lemma_alone_and_features_as_an_object(read):
 
 def test_ranges_and_empty_nodes_are_not_words(read):
     (sentence,) = read(row("1-2", "del") + row(1, "_", 0) + row(2, "100 000") + row("2.1", "gap"))
-    assert sentence.words == (Word("_", head=0), Word("100 000"))
+    assert sentence.words == (Word("_", head=0), Word("100 000", phrase_head=0))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_ranges_and_empty_nodes_are_not_words(read):
         ('{"words": [{"form": "a", "pos": "X"}]}', ":1: word 1 has the key 'pos'"),
         ('{"words": [{"form": "a", "head": "0"}]}', ":1: word 1 has the head '0'"),
         ('{"words": [{"upos": "X"}]}', ":1: word 1 has no form"),
-        (b"a b\n\xe9t\xe9\n", ":2: this is not UTF-8"),
+        (b"a b\n\xe9t\xe9\n", ":2: .*--encoding"),
         (gzip.compress(b"a b\n" * 99)[:-12], "cut off"),
     ],
 )
@@ -106,6 +106,6 @@ def test_ordered_conllu_says_where_words_came_from(read, tiny, tmp_path):
 def test_a_failed_write_leaves_the_old_file(tmp_path, format):
     path = tmp_path / "out"
     path.write_text("precious")
-    with pytest.raises(InputError, match="sentence 2 has a tab or newline"):
+    with pytest.raises(InputError, match="sentence 2 has a tab, newline"):
         linearize.write([Sentence("fine"), Sentence(["a\nb"])], path, format=format)
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("out", "precious")]

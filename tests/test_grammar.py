@@ -129,7 +129,7 @@ def test_a_training_tree_is_derived_however_its_arcs_cross(seed):
 
 
 def test_a_deep_tree_needs_no_recursion(english):
-    chain = [Word(f"w{index}", head=index) for index in range(1100)]
+    chain = [Word(f"w{index}", head=index) for index in range(1024)]
     assert len(english.nbest(chain, 3, engine="grammar", rerank=False)) == 3
 
 

@@ -2,12 +2,13 @@
 
 import logging
 import os
+import signal
 import sys
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
-from ..errors import InputError, ModelError
+from ..errors import InputError, ModelError, SetupError
 from .evaluate import evaluate
 from .info import info
 from .order import order
@@ -16,8 +17,19 @@ from .scramble import scramble
 from .train import train
 
 
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # the reader has all it wants, as `head` does
+            silence_output()
+            return 0
+
+
 @click.group(
-    commands=[order, train, scramble, evaluate, info, rules], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=Commands,
+    commands=[order, train, scramble, evaluate, info, rules],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="linearize")
 def linearize() -> None:
@@ -35,6 +47,7 @@ def main() -> NoReturn:
     logger = logging.getLogger("linearize")
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that drafts are tidied up
     try:
         sys.exit(linearize(prog_name="linearize", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -44,14 +57,19 @@ def main() -> NoReturn:
         fail(f"{command}: {error.format_message().rstrip('.')}; see `{command} --help`", 2)
     except (click.Abort, KeyboardInterrupt):
         fail("interrupted", 130)
-    except (InputError, ModelError) as error:
+    except (InputError, ModelError, SetupError) as error:
         fail(str(error), 1)
     except MemoryError:
         fail("linearize: out of memory; split very long sentences, or lower --beam or --nbest", 1)
     except OSError as error:
         if error.filename is None:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+            silence_output()
         fail(f"{error.filename or '<stdout>'}: cannot be written ({error.strerror}); check the path and the disk", 1)
+
+
+def silence_output() -> None:
+    """Or the flush at exit fails again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def fail(message: str, status: int) -> NoReturn:

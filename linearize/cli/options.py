@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import click
 
 from ..budget import MAX_WIDTH
-from ..formats import FORMATS
+from ..formats import READERS, WRITERS
+from ..lines import check_encoding
 
 T = TypeVar("T")
 
@@ -21,16 +22,24 @@ class FiniteRange(click.FloatRange):
         return number
 
 
+def known_encoding(name: str) -> str:
+    check_encoding(name)
+    return name
+
+
 COUNT = click.IntRange(min=1)
 WIDTH = click.IntRange(1, MAX_WIDTH)
 SECONDS = FiniteRange(min=0)
 SHARE = FiniteRange(0, 1)
-FORMAT = click.Choice(list(FORMATS))
+SOURCE = click.Choice(list(READERS))
+TARGET = click.Choice(list(WRITERS))
 
-source_format = click.option(
-    "--from", "source_format", type=FORMAT, help="Input format.  [default: by file name or content]"
+source_format = click.option("--from", "format", type=SOURCE, help="Input format.  [default: by file name or content]")
+encoding = click.option(
+    "--encoding", type=known_encoding, metavar="NAME", help="Of the input.  [default: UTF-8, or by its byte-order mark]"
 )
 output = click.option("-o", "--output", default="-", metavar="OUT", help="File to write.  [default: standard output]")
+phrases = click.option("--phrases", is_flag=True, help="Make each base noun phrase one unit.")
 seed = click.option("--seed", default=0, show_default=True, help="Seed of the random choices.")
 
 

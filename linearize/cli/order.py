@@ -1,16 +1,15 @@
+import os
 import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator
 from time import perf_counter
-from typing import Unpack
+from typing import Any
 
 import click
 
+from ..batch import order_file
 from ..engines import ENGINES
-from ..formats import read, write
+from ..files import is_replaceable
+from ..formats import WRITERS
 from ..linearizer import load
-from ..options import Options
-from ..sentence import Ordering
 from . import options
 
 
@@ -19,7 +18,8 @@ from . import options
 @options.output
 @click.option("-m", "--model", metavar="MODEL", help="Model file.  [default: the bundled English model]")
 @options.source_format
-@click.option("--to", type=options.FORMAT, default="text", show_default=True, help="Output format.")
+@options.encoding
+@click.option("--to", type=options.TARGET, default="text", show_default=True, help="Output format.")
 @click.option("--engine", type=click.Choice(["auto", *ENGINES]), default="auto", show_default=True, help="The search.")
 @click.option(
     "--timeout", type=options.SECONDS, metavar="SECONDS", help="Time for each sentence; lifts the step limit."
@@ -32,21 +32,21 @@ from . import options
     help="Width of the beam and tree engines' search; orders that the grammar reranks.",
 )
 @click.option("--nbest", type=options.WIDTH, default=1, metavar="N", help="Orders to list for each sentence.")
+@click.option("--inflect", is_flag=True, help="Make the forms from lemmas, tags and features.")
+@click.option("--detokenize", is_flag=True, help="Space and contract the words as people write them.")
+@click.option("--lm", metavar="NAME_OR_FOLDER", help="A causal language model, from Hugging Face or a folder.")
+@click.option("--device", metavar="DEVICE", help="Where --lm runs, such as cpu or cuda.  [default: a GPU if any]")
 @click.option("--jobs", type=options.COUNT, default=1, metavar="N", help="Threads to use.")
+@click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster.")
+@click.option(
+    "--on-error", type=click.Choice(["stop", "skip"]), default="stop", show_default=True, help="At a bad sentence."
+)
+@click.option("--resume", is_flag=True, help="Go on where an earlier run with the same -o stopped.")
 @click.option("--backoff/--no-backoff", default=True, help="Grammar: fall back on coarse tags, then on pairs.")
 @click.option("--smoothing/--no-smoothing", default=True, help="Grammar: mix the rules with n-grams of dependents.")
 @click.option("--rerank/--no-rerank", default=True, help="Grammar: rerank its best orders with the n-gram model.")
 @click.option("--gaps/--no-gaps", default=True, help="Grammar: use non-projective rules.")
-def order(
-    file: str,
-    output: str,
-    model: str | None,
-    source_format: str | None,
-    to: str,
-    nbest: int,
-    jobs: int,
-    **search: Unpack[Options],
-) -> None:
+def order(file: str, output: str, model: str | None, lm: str | None, device: str | None, **choices: Any) -> None:
     """Order the words of each sentence in FILE, or in standard input.
 
     \b
@@ -54,27 +54,26 @@ def order(
       echo "arrived . dog The" | linearize order
       linearize order trees.conllu --to conllu -o ordered.conllu
       linearize order bags.txt --nbest 5 --jobs 2 --to jsonl
+      linearize order lemmas.jsonl --inflect --detokenize --lm openai-community/gpt2
       linearize order bags.txt -m my.model --engine best-first --timeout 0.1
     """
-    linearizer = load(model)
-    started, tally = perf_counter(), Counter[str]()
-    lists: Iterable[list[Ordering]] = linearizer.nbest_many(
-        read(file, format=source_format), nbest, jobs=jobs, **search
-    )
-    if output != "-" or not sys.stdout.isatty():  # a bar would garble results on the same terminal
-        lists = options.progress(lists, "ordering")
-    lists = counted(lists, tally)
-    write(lists if nbest > 1 else (orderings[0] for orderings in lists), output, format=to)
+    if choices["nbest"] > 1 and WRITERS[choices["to"]].render_list is None:
+        raise click.UsageError(f"--to {choices['to']} cannot hold --nbest lists")
+    if choices["resume"] and not is_replaceable(output):
+        raise click.UsageError("--resume needs a file as -o")
+    if device and not lm:
+        raise click.UsageError("--device needs --lm")
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    linearizer, started = load(model, lm=lm, device=device), perf_counter()
+    # A bar would garble results on the same terminal.
+    progress = options.progress if output != "-" or not sys.stdout.isatty() else None
+    done = order_file(file, output, model=linearizer, progress=progress, **choices)
     seconds = perf_counter() - started
+    speed = (done.sentences - done.resumed) / seconds
+    counts = {"resumed": done.resumed, "skipped": done.skipped}
     click.echo(
-        f"sentences: {tally['sentences']}, time: {seconds:.2f} s, speed: {tally['sentences'] / seconds:.0f}/s, "
-        f"fallbacks: {tally['fallbacks']}",
+        f"sentences: {done.sentences}, time: {seconds:.2f} s, speed: {speed:.0f}/s, "
+        f"fallbacks: {done.fallbacks}" + "".join(f", {name}: {count}" for name, count in counts.items() if count),
         err=True,
     )
-
-
-def counted(lists: Iterable[list[Ordering]], tally: Counter[str]) -> Iterator[list[Ordering]]:
-    for orderings in lists:
-        tally["sentences"] += 1
-        tally["fallbacks"] += orderings[0].fallback
-        yield orderings

@@ -15,9 +15,9 @@ SCORING_WIDTH = 16  # only tags are searched
 
 class Beam(Engine, Weighted):
     name = "beam"
-    templates = "chain+families/1"
+    templates = "chain+families/2"
     table_bits = 22
-    epochs = 10
+    epochs = 11
     repeats_texts = True
     settings = (
         *[Setting(0, 0)] * 4,
@@ -27,6 +27,9 @@ class Beam(Engine, Weighted):
         Setting(1, 0.75, 1),
         Setting(1, 0.9),
         Setting(1, 0.9, 1),
+        *[Setting(0, 0, choices=1)] * 2,
+        Setting(0, 0, optional=1),
+        Setting(0.5, 0.5, 0.25, choices=0.4, optional=0.5),
     )
 
     def search(self, bag: Bag, budget: Budget, count: int) -> list[Result]:
@@ -34,7 +37,7 @@ class Beam(Engine, Weighted):
         width = max(budget.beam or WIDTH, 4 * (count - 1))
         search = BeamSearch(bag, self.weights, width=width, distinct=count > 1)
         hurried = budget.finish(search)
-        return [Result(score, order, fallback=hurried) for score, order in search.results(count)]
+        return [Result(*sentence, fallback=hurried) for sentence in search.results(count)]
 
     def score(self, bag: Bag, budget: Budget) -> float:
         search = BeamSearch(bag, self.weights, width=SCORING_WIDTH)

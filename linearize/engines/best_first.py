@@ -1,5 +1,7 @@
 """The system of Zhang (2013): anytime search that builds order and tree together."""
 
+from typing import TYPE_CHECKING, Any, ClassVar
+
 from .._bag import Bag
 from .._default import default_output
 from .._guided import GuidedSearch
@@ -8,7 +10,10 @@ from .._weights import Learner
 from ..budget import Budget
 from ..scrambling import Setting
 from ..treebank import Gold
-from .base import Engine, Result, Weighted
+from .base import Engine, Result, Weighted, label_list
+
+if TYPE_CHECKING:
+    from .._search import Goal
 
 # Given arcs leave fewer hypotheses worth scoring, and make each costlier to find.
 STEPS_PER_WORD = 200
@@ -16,25 +21,48 @@ STEPS_PER_FRAGMENT = 1000
 
 
 class BestFirst(Engine, Weighted):
+    """Its options are `unscaled`, `ngram`, and `labels`: those that it may build."""
+
     name = "best-first"
-    templates = "table-1+spelling/1"
+    templates = "table-1+labels/1"
+    option_types: ClassVar = {"unscaled": bool, "ngram": bool, "labels": label_list}
     table_bits = 22
     epochs = 8
-    settings = (Setting(0, 0), Setting(1, 0), Setting(0.5, 0.5), Setting(1, 1))
-    jackknifed = False
+    settings = (
+        *[Setting(0, 0), Setting(1, 0), Setting(0.5, 0.5), Setting(1, 1), Setting(1, 1, 1)] * 2,
+        Setting(0.25, 0.25, 0.25, choices=0.7),
+        Setting(0.25, 0.25, 0.25, optional=1),
+    )
 
     @property
-    def scaled(self) -> bool:
-        return not self.options.get("unscaled")
+    def jackknifed(self) -> bool:
+        return bool(self.options["ngram"])
+
+    @property
+    def scoring(self) -> dict[str, Any]:
+        return {
+            "scaled": not self.options["unscaled"],
+            "ngram": self.options["ngram"],
+            "labels": self.options["labels"],
+        }
 
     def start(self, bag: Bag, budget: Budget, count: int, *, in_order: bool = False) -> Search:
         steps = budget.step_limit(STEPS_PER_WORD * bag.length + STEPS_PER_FRAGMENT * bag.fragments)
-        return Search(bag, self.weights, scaled=self.scaled, steps=steps, count=count, in_order=in_order)
+        return Search(bag, self.weights, steps=steps, count=count, in_order=in_order, **self.scoring)
 
     def search(self, bag: Bag, budget: Budget, count: int) -> list[Result]:
         search = self.start(bag, budget, count)
         budget.spend(search)
-        return [Result(*goal) for goal in search.results()] or [Result(*default_output(search), fallback=True)]
+        return self.results(search)
+
+    def results(self, search: Search) -> list[Result]:
+        """The best so far; the search may go on afterwards."""
+        goals = search.results()
+        return [self.read(goal, fallback=not goals) for goal in goals or [default_output(search)]]
+
+    def read(self, goal: "Goal", fallback: bool) -> Result:
+        names = [*self.options["labels"], None]
+        return Result(*goal[:-1], [names[label] for label in goal[-1]], fallback)
 
     def score(self, bag: Bag, budget: Budget) -> float:
         search = self.start(bag, budget, 1, in_order=True)
@@ -42,4 +70,5 @@ class BestFirst(Engine, Weighted):
         return (search.results() or [default_output(search)])[0][0]
 
     def learn(self, learner: Learner, bag: Bag, gold: Gold) -> None:
-        Budget().spend(GuidedSearch(bag, learner, gold.tags, gold.heads, scaled=self.scaled))
+        arcs = gold.label_indices(self.options["labels"])
+        Budget().spend(GuidedSearch(bag, learner, gold.tags, gold.heads, arcs, **self.scoring))

@@ -24,6 +24,7 @@ class Grammar(Engine):
     name = "grammar"
     needs_tree = True
     crosses_arcs = True
+    obeys_marks = False
 
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules

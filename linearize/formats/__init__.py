@@ -1,93 +1,143 @@
-"""Reading and writing sentences. Each format is a module with `parse`, `parse_lists`, `render` and `render_list`."""
+"""Reading and writing sentences. Each format is a module with a `READER`, a `WRITER`, or both."""
 
-import gzip
+import logging
 import os
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
 from itertools import chain
-from pathlib import PurePath
-from types import ModuleType
-from typing import BinaryIO, cast
+from pathlib import Path
+from typing import TypeVar
 
-from ..files import STANDARD_STREAM, FilePath, read_batches, replacing, source_name
-from ..sentence import Ordering, Sentence
-from . import conllu, jsonl, text
+from ..errors import InputError, input_error, skips
+from ..files import STANDARD_STREAM, FilePath, source_name, write_texts
+from ..lines import check_encoding, check_lines, read_batches
+from ..sentence import Ordering, Sentence, failed
+from ..stream import SentenceStream
+from . import conll, conllu, jsonl, penn, sr, svg, text, zgen
+from .base import Reader, Record, Writer
+from .detection import detect, format_by_name
 
-FORMATS: dict[str, ModuleType] = {"text": text, "conllu": conllu, "jsonl": jsonl}
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Written = Sentence | Ordering | Sequence[Ordering]
+
+READERS = {
+    "text": text.READER,
+    "conllu": conllu.READER,
+    "jsonl": jsonl.READER,
+    "conllx": conll.X_READER,
+    "conll2009": conll.READER_2009,
+    "penn": penn.READER,
+    "zgen": zgen.READER,
+    "sr": sr.READER,
+}
+WRITERS = {"text": text.WRITER, "conllu": conllu.WRITER, "jsonl": jsonl.WRITER, "svg": svg.WRITER, "sr": sr.WRITER}
 
 
-def read(path: FilePath = STANDARD_STREAM, *, format: str | None = None) -> Iterator[Sentence]:
-    """The sentences of a file, lazily; "-" is standard input.
+def read(
+    path: FilePath = STANDARD_STREAM, *, format: str | None = None, encoding: str | None = None
+) -> Iterator[Sentence]:
+    """The sentences of a file, or of a folder's treebank files, lazily; "-" is standard input.
 
-    Without a `format`, the file is text unless its name or its first sentence says otherwise.
+    Without a `format`, a file is text unless its name or its first sentence says otherwise. Without an `encoding`, it
+    is UTF-8 unless a byte-order mark says otherwise. After the error for a bad sentence, the iterator can go on.
     """
-    reader, lines = open_format(path, format)
-    yield from reader.parse(lines, source_name(path))
+    check_options(format, encoding)
+
+    def batches() -> Iterator[list[Sentence | InputError | None]]:
+        for file in list_files(path):
+            (reader, records), source = open_records(file, format, encoding), source_name(file)
+            for batch in records:
+                yield [parse(reader, record, source) for record in batch]
+
+    return SentenceStream(batches(), live=not os.path.isfile(path) or path == STANDARD_STREAM)
 
 
-def read_nbest(path: FilePath = STANDARD_STREAM, *, format: str | None = None) -> Iterator[list[Sentence]]:
+def read_nbest(
+    path: FilePath = STANDARD_STREAM, *, format: str | None = None, encoding: str | None = None
+) -> Iterator[list[Sentence]]:
     """Like `read` for a file of n-best lists; a plain sentence is a list of one."""
-    reader, lines = open_format(path, format)
-    yield from reader.parse_lists(lines, source_name(path))
-
-
-def open_format(path: FilePath, format: str | None) -> tuple[ModuleType, Iterator[str]]:
-    batches = read_batches(path)
-    format = format or format_by_name(path)
-    if format is None:
-        format, batches = format_by_content(batches)
-    return find_format(format), chain.from_iterable(batches)
+    check_options(format, encoding)
+    (reader, batches), source = open_records(path, format, encoding), source_name(path)
+    records = (checked(record, source) for batch in batches for record in batch)
+    if reader.parse_lists:
+        yield from reader.parse_lists(records, source)
+    else:
+        sentences = (reader.parse(lines, source, first) for first, lines in records)
+        yield from ([sentence] for sentence in sentences if sentence is not None)
 
 
 def write(
-    sentences: Iterable[Sentence | Ordering | Sequence[Ordering]],
-    path: FilePath = STANDARD_STREAM,
-    *,
-    format: str | None = None,
+    sentences: Iterable[Written], path: FilePath = STANDARD_STREAM, *, format: str | None = None, on_error: str = "stop"
 ) -> None:
-    """Write sentences, orderings or n-best lists; "-" is standard output, and a name that ends in .gz is compressed.
+    """Write sentences, orderings or n-best lists; "-" is standard output, and .gz, .bz2 and .xz are compressed.
 
     Without a `format`, the name decides, and else it is text. An existing file is replaced only when all is written.
+    With `on_error="skip"`, a sentence that the format cannot hold is logged, and written as a skipped one.
     """
-    writer = find_format(format or format_by_name(path) or "text")
-    with ExitStack() as stack:
-        stream = stack.enter_context(replacing(path))
-        if os.fspath(path).endswith(".gz"):
-            stream = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", fileobj=stream, mtime=0)))
-        for number, sentence in enumerate(sentences, 1):
-            render = writer.render if isinstance(sentence, Sentence | Ordering) else writer.render_list
-            stream.write(render(sentence, number).encode())
-            if path == STANDARD_STREAM:
-                stream.flush()
+    writer, skip = find(WRITERS, format or format_by_name(path) or "text"), skips(on_error)
+    texts = (render(writer, sentence, number, skip)[0] for number, sentence in enumerate(sentences, 1))
+    write_texts(writer.assemble(texts), path)
 
 
-def find_format(name: str) -> ModuleType:
-    if name not in FORMATS:
-        raise ValueError(f"there is no format {name!r}; choose from {', '.join(FORMATS)}")
-    return FORMATS[name]
+def render(writer: Writer, item: Written, number: int, skip: bool) -> tuple[str, bool]:
+    """The text, and whether the sentence was skipped, here or before."""
+    first = item if isinstance(item, Sentence | Ordering) else item[0]
+    skipped = isinstance(first, Ordering) and first.error is not None
+    try:
+        if isinstance(item, Sentence | Ordering) or skipped:
+            return writer.render(first, number), skipped
+        if writer.render_list is None:
+            raise ValueError("this format cannot hold n-best lists; write text, CoNLL-U or JSON Lines")
+        return writer.render_list(item, number), False
+    except InputError as error:
+        if not skip:
+            raise
+        logger.warning("%s", error)
+        return writer.render(failed(error, first._input if isinstance(first, Ordering) else first), number), True
 
 
-def format_by_name(path: FilePath) -> str | None:
-    suffix = PurePath(os.fspath(path).lower().removesuffix(".gz")).suffix[1:]
-    return suffix if suffix in FORMATS else None
+def check_options(format: str | None, encoding: str | None) -> None:
+    find(READERS, format or "text")
+    check_encoding(encoding)
 
 
-def format_by_content(batches: Iterator[list[str]]) -> tuple[str, Iterator[list[str]]]:
-    """The format that the first sentence shows, and all the batches again. Only a `#` line waits for more input."""
-    seen: list[str] = []
-    format = None
-    for batch in batches:
-        seen += batch
-        format = next(filter(None, map(format_by_line, batch)), None)
-        if format or (seen and not seen[-1].startswith("#")):
-            break
-    return format or "text", chain([seen], batches)
+def find(formats: dict[str, T], name: str) -> T:
+    if name not in formats:
+        raise ValueError(f"there is no such format as {name!r}; choose from {', '.join(formats)}")
+    return formats[name]
 
 
-def format_by_line(line: str) -> str | None:
-    """None for a line that leaves it open."""
-    if conllu.recognises(line):
-        return "conllu"
-    if not line.strip() or line.startswith("#"):
-        return None
-    return "jsonl" if jsonl.recognises(line) else "text"
+def list_files(path: FilePath) -> Sequence[FilePath]:
+    if path == STANDARD_STREAM or not os.path.isdir(path):
+        return [path]
+    files = [file for file in sorted(Path(path).rglob("*")) if file.is_file() and not file.name.startswith(".")]
+    if treebanks := [file for file in files if format_by_name(file) in READERS.keys() - {"text"}]:
+        return treebanks
+    raise input_error(source_name(path), None, "the folder has no .mrg, .conllu or like files; name the file to read")
+
+
+def open_records(path: FilePath, format: str | None, encoding: str | None) -> tuple[Reader, Iterator[list[Record]]]:
+    batches = read_batches(path, encoding)
+    if format is None:
+        format, seen = detect(path, batches)
+        batches = chain([seen], batches)
+    return READERS[format], READERS[format].split(batches)
+
+
+def checked(record: Record, source: str) -> Record:
+    check_lines(record[1], source, record[0])
+    return record
+
+
+def parse(reader: Reader, record: Record, source: str) -> Sentence | InputError | None:
+    first, lines = record
+    try:
+        content = check_lines(lines, source, first)
+        sentence = reader.parse(lines, source, first)
+    except InputError as error:
+        return error.with_traceback(None)
+    if sentence is not None:
+        sentence._checksum = zlib.crc32(content.encode())
+    return sentence

@@ -3,67 +3,84 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from .._conllu import COLUMNS, NOT_A_WORD, SENT_ID
-from .._conllu import parse as parse
-from ..errors import InputError
-from ..sentence import Ordering, Sentence, Word
+from .._columns import COLUMNS, PHRASE_HEAD, parse_block, split_blocks
+from .._word import split_phrase
+from ..errors import input_error
+from ..sentence import Markup, Ordering, Sentence, Word
+from .base import Reader, Record, Writer, unwritable
+from .renumbering import carry_over
 
-RANK = re.compile(r"^# rank = (\d+)$")
-# What reordering makes false.
-POSITIONAL_MISC = ("SpaceAfter=", "SpacesAfter=", "SpacesBefore=", "InputId=")
-
-
-def recognises(line: str) -> bool:
-    """Whether a file that starts with this line is CoNLL-U, be it a faulty one."""
-    first, *rest = line.split("\t")
-    numbered = first.isdecimal() or NOT_A_WORD.fullmatch(first)
-    filled = len(rest) == COLUMNS - 1 and rest[5].isdecimal() and not rest[6].isdecimal()
-    return bool(SENT_ID.match(line) or (numbered and len(rest) >= 2 and ("_" in rest[1:] or filled)))
+LATER_RANK = re.compile(r"# rank = (?!1$)\d+")
+SENT_ID = re.compile(r"#\s*sent_id\s*=")
+TASK_FEATURE = re.compile(r"[\t|](lin=[-+]|original_id=)\d+[^\t]*(\t[^\t]+){4}$")
 
 
-def parse_lists(lines: Iterable[str], source: str) -> Iterator[list[Sentence]]:
-    ranks: list[str] = []
+def parse(lines: list[str], source: str, first: int) -> Sentence | None:
+    content = "".join(lines)
+    if "lin=" in content or "original_id=" in content:
+        for number, line in enumerate(lines, first):
+            if TASK_FEATURE.search(line):
+                raise input_error(source, number, "this row is from the surface realisation task; use --from sr")
+    return parse_block(lines, source, first)
 
-    def noting_ranks() -> Iterator[str]:
-        for line in lines:
-            ranks.extend(RANK.findall(line))
-            yield line
 
+def parse_lists(records: Iterable[Record], source: str) -> Iterator[list[Sentence]]:
     orders: list[Sentence] = []
-    for sentence in parse(noting_ranks(), source):
-        if orders and ranks in ([], ["1"]):
-            yield orders
-            orders = []
-        orders.append(sentence)
-        ranks.clear()
+    for first, lines in records:
+        if (sentence := parse(lines, source, first)) is not None:
+            if orders and not any(map(LATER_RANK.fullmatch, sentence._markup.comments)):
+                yield orders
+                orders = []
+            orders.append(sentence)
     if orders:
         yield orders
 
 
 def render_list(orderings: Sequence[Ordering], number: int) -> str:
-    return "".join(
-        render(each, number, f"# rank = {rank}", f"# score = {each.score:.4f}")
-        for rank, each in enumerate(orderings, 1)
-    )
+    return "".join(render(each, number, rank) for rank, each in enumerate(orderings, 1))
 
 
-def render(sentence: Sentence | Ordering, number: int, *notes: str) -> str:
+def render(sentence: Sentence | Ordering, number: int, rank: int | None = None) -> str:
     if not sentence.words:
         return ""
-    comments = [f"# sent_id = {number if sentence.id is None else sentence.id}", *notes]
-    if isinstance(sentence, Ordering):
-        comments.append(f"# text = {sentence.text}")
-    rows = [render_row(word, word_id) for word_id, word in enumerate(sentence.words, 1)]
-    if any("\n" in line or "\r" in line for line in comments + rows) or any(row.count("\t") >= COLUMNS for row in rows):
-        raise InputError(f"sentence {number} has a tab or newline inside a value, which CoNLL-U cannot hold; remove it")
-    return "\n".join([*comments, *rows, "", ""])
+    if any(word.choices or word.optional or word.lin for word in sentence.words):
+        raise unwritable(sentence, number, "has choices, an optional word or a lin mark, which CoNLL-U cannot hold")
+    words, markup = (sentence.words, sentence._markup) if isinstance(sentence, Sentence) else carry_over(sentence, rank)
+    comments = [comment for comment in markup.comments if not SENT_ID.match(comment)]
+    # `newdoc` and `newpar` stay ahead of the id.
+    position = next((index for index, comment in enumerate(markup.comments) if SENT_ID.match(comment)), 0)
+    comments.insert(position, f"# sent_id = {number if sentence.id is None else sentence.id}")
+    rows = ["\t".join(row) for row in list_rows(words, markup)]
+    text = "\n".join([*comments, *rows, "", ""])
+    lines, tabs = len(comments) + len(rows) + 1, sum(row.count("\t") for row in rows)
+    if text.count("\n") != lines or tabs != len(rows) * (COLUMNS - 1) or "\r" in text or "\0" in text:
+        raise unwritable(sentence, number, "has a tab, newline or NUL inside a value, which CoNLL-U cannot hold")
+    return text
 
 
-def render_row(word: Word, word_id: int) -> str:
-    misc = word.misc
+def list_rows(words: Sequence[Word], markup: Markup) -> Iterator[Sequence[str]]:
+    ranges = {start: [f"{start + 1}-{end}", *columns[1:]] for start, end, columns in markup.ranges}
+    empty_nodes: dict[int, list[Sequence[str]]] = {}
+    for node in markup.empty_nodes:
+        empty_nodes.setdefault(int(node[0].partition(".")[0]), []).append(node)
+    yield from empty_nodes.get(0, ())
+    for index, word in enumerate(words):
+        if index in ranges:
+            yield ranges[index]
+        yield word_row(word, index + 1, markup.deps[index] if markup.deps else None)
+        yield from empty_nodes.get(index + 1, ())
+
+
+def word_row(word: Word, word_id: int, deps: str | None) -> list[str]:
+    misc = [word.misc] if word.misc else []
+    if " " in word.form and word.phrase_head != 0:
+        misc.append(f"{PHRASE_HEAD}{word.phrase_head or len(split_phrase(word.form))}")
     if word.input_id is not None:
-        kept = [item for item in misc.split("|") if not item.startswith(POSITIONAL_MISC)] if misc else []
-        misc = "|".join([*kept, f"InputId={word.input_id}"])
+        misc.append(f"InputId={word.input_id}")
     head = None if word.head is None else str(word.head)
-    columns = (str(word_id), word.form, word.lemma, word.upos, word.xpos, word.feats, head, word.label, None, misc)
-    return "\t".join([column or "_" for column in columns])
+    columns = (word.form, word.lemma, word.upos, word.xpos, word.feats, head, word.label, deps, "|".join(misc))
+    return [str(word_id), *[column if column and column.strip(" ") else "_" for column in columns]]
+
+
+READER = Reader(split_blocks, parse, parse_lists)
+WRITER = Writer(render, render_list)

@@ -5,45 +5,52 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from .._word import MAX_WORDS
 from ..errors import InputError, input_error
 from ..sentence import Ordering, Sentence, Word, located_sentence
+from .base import Reader, Record, Writer, single_lines
 
-WORD_KEYS = ("form", "input_id", "upos", "xpos", "head", "label", "lemma", "feats", "misc")
+WORD_KEYS = ("form", "input_id", "upos", "xpos", "head", "label", "lemma", "feats", "misc", "phrase_head")
+INPUT_KEYS = ("choices", "optional", "lin")
+MAX_DEPTH = 900  # roughly: it is Python's recursion limit
 SURROGATE = re.compile("[\ud800-\udfff]")
-OBJECT_START = re.compile(r'\s*\{\s*"[^"]*"\s*:')
 
 
-def recognises(line: str) -> bool:
-    """Whether a file that starts with this line is JSON Lines, be it a faulty one."""
-    return OBJECT_START.match(line) is not None
+def parse(lines: list[str], source: str, number: int) -> Sentence | None:
+    return next(iter(parse_orders(lines[0], source, number)), None)
 
 
-def parse(lines: Iterable[str], source: str) -> Iterator[Sentence]:
-    return (orders[0] for orders in parse_lists(lines, source))
+def parse_lists(records: Iterable[Record], source: str) -> Iterator[list[Sentence]]:
+    return filter(None, (parse_orders(line, source, number) for number, (line,) in records))
 
 
-def parse_lists(lines: Iterable[str], source: str) -> Iterator[list[Sentence]]:
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                lists, id = parse_line(line)
-            except InputError as error:
-                raise input_error(source, number, str(error)) from None
-            yield [located_sentence(words, id, source, (number,)) for words in lists]
+def parse_orders(line: str, source: str, number: int) -> list[Sentence]:
+    if not line.strip():
+        return []
+    try:
+        lists, id = parse_line(line)
+    except InputError as error:
+        raise input_error(source, number, str(error)) from None
+    return [located_sentence(words, id, source, (number,)) for words in lists]
 
 
 def parse_line(line: str) -> tuple[list[list[Word]], str | int | None]:
     try:
         record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
-        raise InputError(f"this is not JSON ({cause}); give one object a line") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"this is not JSON ({error.msg} at column {error.colno}); give one object a line") from None
+    except RecursionError:
+        raise InputError(f"this nests deeper than the limit of {MAX_DEPTH} levels; give words, not a tree") from None
+    except ValueError:
+        raise InputError("a number is longer than Python's limit; shorten it") from None
     match record:
         case {"orderings": [_, *_] as orders} if "words" not in record:
             lists = [parse_words(order) for order in orders]
+        case {"error": str()} if "words" not in record:
+            lists = [[]]
         case _:
             lists = [parse_words(record)]
-    if not isinstance(id := record.get("id"), str | int | None) or SURROGATE.search(str(id)):
+    if not isinstance(id := record.get("id"), str | int | None) or isinstance(id, bool) or SURROGATE.search(str(id)):
         raise InputError(f"the id is {id!r}; give a valid string or a whole number")
     return lists, id
 
@@ -51,20 +58,23 @@ def parse_line(line: str) -> tuple[list[list[Word]], str | int | None]:
 def parse_words(record: Any) -> list[Word]:
     if not isinstance(record, dict) or not isinstance(record.get("words"), list):
         raise InputError('the line has no list of words; give an object like {"words": ["a", "b"]}')
-    return [parse_word(word, number) for number, word in enumerate(record["words"], 1)]
+    return [parse_word(word, f"word {number}") for number, word in enumerate(record["words"][: MAX_WORDS + 1], 1)]
 
 
-def parse_word(word: Any, number: int) -> Word:
+def parse_word(word: Any, name: str, nested: bool = False) -> Word:
     if isinstance(word, str):
         return Word(word)
     if not isinstance(word, dict):
-        raise InputError(f"word {number} is {json.dumps(word)}; give a string or an object")
-    if unknown := word.keys() - WORD_KEYS:
-        raise InputError(f"word {number} has the key {min(unknown)!r}; use only {', '.join(WORD_KEYS)}")
-    fields = dict(word)
-    if fields.get("form") is None:
+        raise InputError(f"{name} is {json.dumps(word)[:40]}; give a string or an object")
+    keys = WORD_KEYS if nested else WORD_KEYS + INPUT_KEYS
+    if unknown := word.keys() - keys:
+        raise InputError(f"{name} has the key {min(unknown)!r}; use only {', '.join(keys)}")
+    fields = {key: value for key, value in word.items() if value is not None}
+    if isinstance(choices := fields.get("choices"), list):
+        fields["choices"] = [parse_word(choice, f"a choice of {name}", nested=True) for choice in choices]
+    if "form" not in fields and "choices" not in fields:
         if "lemma" not in fields:
-            raise InputError(f"word {number} has no form; give a form or a lemma")
+            raise InputError(f"{name} has no form; give a form, a lemma or choices")
         fields["form"] = fields["lemma"]
     if isinstance(feats := fields.get("feats"), dict):
         fields["feats"] = "|".join(f"{name}={feats[name]}" for name in sorted(feats, key=str.lower)) or None
@@ -73,7 +83,9 @@ def parse_word(word: Any, number: int) -> Word:
 
 def render(sentence: Sentence | Ordering, number: int) -> str:
     if isinstance(sentence, Ordering):
-        return render_list([sentence], number)
+        return (
+            render_line(sentence, number, error=sentence.error) if sentence.error else render_list([sentence], number)
+        )
     return render_line(sentence, number, words=render_words(sentence))
 
 
@@ -97,4 +109,15 @@ def render_line(sentence: Sentence | Ordering, number: int, **content: Any) -> s
 
 
 def render_words(sentence: Sentence | Ordering) -> list[dict[str, Any]]:
-    return [{key: value for key in WORD_KEYS if (value := getattr(word, key)) is not None} for word in sentence.words]
+    return [render_word(word) for word in sentence.words]
+
+
+def render_word(word: Word | str) -> dict[str, Any]:
+    fields = {key: value for key in WORD_KEYS + INPUT_KEYS if (value := getattr(word, key)) is not None}
+    if "choices" in fields:
+        fields["choices"] = [render_word(choice) for choice in fields["choices"]]
+    return fields
+
+
+READER = Reader(single_lines, parse, parse_lists)
+WRITER = Writer(render, render_list)

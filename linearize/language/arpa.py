@@ -8,7 +8,8 @@ import numpy as np
 
 from .._ngram import Ngram
 from ..errors import InputError, input_error
-from ..files import FilePath, read_lines, source_name
+from ..files import FilePath, source_name
+from ..lines import read_lines
 from .kneser_ney import Scored, build_trie
 
 MAX_ORDER = 6

@@ -1,0 +1,1 @@
+"""From ordered words to text that people can read: inflection and detokenization."""

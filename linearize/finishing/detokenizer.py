@@ -1,0 +1,98 @@
+"""Text as people write it. A classifier decides each gap between two words: a space, none, or a contraction."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, Self
+
+from .._classifier import classify, hash_features
+from .._weights import Weights
+from ..sentence import Sentence, Spaced, Word
+from .base import Example, Finisher, cased_as, fit
+
+GAPS = SPACE, TIGHT, CONTRACTED = "space", "tight", "contracted"
+RUNS = re.compile(r"(.)\1+")
+
+
+class Detokenizer(Finisher):
+    """Its table has the contractions that are not just their words run together."""
+
+    name = "detokenizer"
+    templates = "gaps/1"
+
+    def __init__(self, tables: Any, weights: Weights) -> None:
+        super().__init__({str(words): str(form) for words, form in tables.items()}, weights)
+
+    @classmethod
+    def train(cls, sentences: Sequence[Sentence]) -> Self:
+        seen: dict[str, Counter[str]] = defaultdict(Counter)
+        examples = []
+        for sentence in sentences:
+            gaps = [TIGHT if "SpaceAfter=No" in (word.misc or "") else SPACE for word in sentence]
+            for start, end, row in sentence._markup.ranges:
+                gaps[start:end] = [CONTRACTED] * (end - start - 1) + [TIGHT if "SpaceAfter=No" in row[9] else SPACE]
+                seen[spelled(sentence.words[start:end])][row[1].lower()] += 1
+            features = describe(sentence.words, gaps)
+            examples += [Example(each, GAPS, gap) for each, gap in zip(features, gaps, strict=False)]
+        commonest = {words: forms.most_common(1)[0][0] for words, forms in seen.items()}
+        return cls({words: form for words, form in commonest.items() if form != words.replace("\t", "")}, fit(examples))
+
+    def space_out(self, words: Sequence[Word]) -> list[Spaced]:
+        gaps: list[str] = []
+        for features in describe(words, gaps):
+            gaps.append(classify(self.weights, features, GAPS))
+        tokens, start = [], 0
+        for end, gap in enumerate([*gaps, SPACE], 1):
+            if gap != CONTRACTED:
+                tokens.append(Spaced(start, end, self.contract(words[start:end]), gap == SPACE))
+                start = end
+        return tokens
+
+    def contract(self, words: Sequence[Word]) -> str:
+        joined = "".join(word.form for word in words)
+        if (form := self.tables.get(spelled(words))) is None:
+            return joined
+        return form.upper() if joined.isupper() else cased_as(form, joined)
+
+
+def spelled(words: Sequence[Word]) -> str:
+    return "\t".join(word.form.lower() for word in words)
+
+
+@lru_cache(1 << 14)
+def shape(form: str) -> str:
+    kinds = ("X" if each.isupper() else "x" if each.isalpha() else "9" if each.isdigit() else each for each in form)
+    return RUNS.sub(r"\1", "".join(kinds))[:4]
+
+
+def describe(words: Sequence[Word], gaps: Sequence[str]) -> Iterator[bytes]:
+    """The features of each gap, which look at the decision before it."""
+    shapes = [*(shape(word.form) for word in words), "", ""]
+    seen = Counter[str]()
+    for index in range(len(words) - 1):
+        a, b = words[index], words[index + 1]
+        left, right = a.form.rpartition(" ")[2].lower(), b.form.partition(" ")[0].lower()
+        seen[left] += 1  # an odd count tells an opening quotation mark
+        left_shape, right_shape, previous = shapes[index], shapes[index + 1], gaps[index - 1] if index else None
+        yield hash_features(
+            [
+                (left, right),
+                (left, seen[left] % 2),
+                (right, seen[right] % 2),
+                (left_shape, right_shape),
+                (left, right_shape),
+                (left_shape, right),
+                (a.upos, b.upos),
+                (left, b.upos, a.xpos),
+                (a.upos, right, b.xpos),
+                (a.feats, right),
+                (left, previous),
+                (shapes[index - 1], left, right_shape),
+                (left_shape, right, shapes[index + 2]),
+                (left, a.label, (a.head or 0) > index, a.head == index + 2),
+                (right, b.label, (b.head or 0) > index + 1, b.head == index + 1),
+                (a.label, right),
+                (left[-1:], right[:1]),
+            ]
+        )

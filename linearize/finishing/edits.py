@@ -1,0 +1,56 @@
+"""Forms of unseen lemmas, by analogy with the seen ones that end most alike."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+MAX_ENDING = 5
+MIN_STEM = 3  # for a change at the start to count as one
+
+
+class Edit(NamedTuple):
+    old_start: str
+    new_start: str
+    old_end: str
+    new_end: str
+
+    def fits(self, lemma: str) -> bool:
+        ends_fit = lemma.startswith(self.old_start) and lemma.endswith(self.old_end)
+        return ends_fit and len(lemma) > len(self.old_start) + len(self.old_end)
+
+    def apply(self, lemma: str) -> str:
+        return self.new_start + lemma[len(self.old_start) : len(lemma) - len(self.old_end)] + self.new_end
+
+
+def find_edit(lemma: str, form: str) -> Edit:
+    """What changes around the longest stem that the two share."""
+    for size in range(min(len(lemma), len(form)), 0, -1):
+        for start in range(len(lemma) - size + 1 if size >= MIN_STEM else 1):
+            found = form.find(lemma[start : start + size])
+            if found == 0 or (found > 0 and size >= MIN_STEM):
+                return Edit(lemma[:start], form[:found], lemma[start + size :], form[found + size :])
+    return Edit("", "", lemma, form)
+
+
+class Analogies:
+    """Of one combination of tags and features."""
+
+    def __init__(self, forms: Mapping[str, str]) -> None:
+        self.edits: dict[str, Counter[Edit]] = defaultdict(Counter)
+        for lemma, form in forms.items():
+            edit = find_edit(lemma[:100], form[:100])
+            for ending in endings(lemma):
+                self.edits[ending][edit] += 1
+
+    def inflect(self, lemma: str) -> str:
+        """Each longer ending's counts are smoothed with the estimate from the shorter ones."""
+        shares: dict[Edit, float] = {}
+        for ending in endings(lemma):
+            counts = {edit: count for edit, count in self.edits.get(ending, {}).items() if edit.fits(lemma)}
+            total = sum(counts.values()) + 1.5
+            shares = {edit: (counts.get(edit, 0) + 1.5 * shares.get(edit, 0)) / total for edit in {**shares, **counts}}
+        return max(shares, key=shares.__getitem__).apply(lemma) if shares else lemma
+
+
+def endings(lemma: str) -> list[str]:
+    return [lemma[len(lemma) - size :] for size in range(min(len(lemma), MAX_ENDING) + 1)]

@@ -1,0 +1,167 @@
+"""Forms from lemmas, tags and features.
+
+A form is looked up; or else taken from other features that nearly always give the same form; or else made by analogy.
+Where the treebank has several, the words around decide.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, Self
+from unicodedata import normalize
+
+from .._classifier import classify, hash_features
+from .._weights import Weights
+from ..sentence import Word
+from ..treebank import Tree
+from .base import Example, Finisher, cased_as, fit
+from .edits import Analogies
+
+Tags = tuple[str | None, str | None, str | None]  # UPOS, XPOS and features
+MIN_RIVAL = 2  # sightings of a further form, for the context to consider it
+AGREEMENT = 0.8  # of two sets of tags over the lemmas that have both, for one to stand in for the other
+MIN_LEMMAS = 3  # to draw analogies from
+
+
+class Inflector(Finisher):
+    """Its tables are `capitalises`, and `forms`: for each set of tags, each lemma's forms, commonest first."""
+
+    name = "inflector"
+    templates = "neighbours/1"
+
+    def __init__(self, tables: Any, weights: Weights) -> None:
+        super().__init__(tables, weights)
+        self.capitalises = bool(tables["capitalises"])
+        self.forms: dict[Tags, dict[str, list[str]]] = {
+            (upos, xpos, feats): {lemma: [str(first), *map(str, rest)] for lemma, (first, *rest) in lemmas.items()}
+            for upos, xpos, feats, lemmas in tables["forms"]
+        }
+        self.traits = {tags: traits(tags) for tags in self.forms}
+        self.tags_of: dict[str, list[Tags]] = defaultdict(list)
+        for tags, lemmas in self.forms.items():
+            for lemma in lemmas:
+                self.tags_of[lemma].append(tags)
+        self.nearest, self.agreement = cache(self.find_nearest), cache(self.find_agreement)
+        self.analogies = cache(lambda tags: Analogies({lemma: forms[0] for lemma, forms in self.forms[tags].items()}))
+
+    @classmethod
+    def train(cls, trees: Sequence[Tree]) -> Self:
+        counts: dict[Tags, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        for word in (word for tree in trees for word in tree if word.lemma is not None):
+            counts[word.upos, word.xpos, word.feats][key(word)][word.form.lower()] += 1
+        forms = [[*tags, {lemma: rivals(seen) for lemma, seen in lemmas.items()}] for tags, lemmas in counts.items()]
+        capitals = sum(tree[0].form[0].isupper() - tree[0].form[0].islower() for tree in trees)
+        tables = {"capitalises": capitals > 0, "forms": forms}
+        untrained, examples = cls(tables, fit([])), []
+        for tree in trees:
+            candidates = [untrained.candidates(word) for word in tree]
+            defaults = [each[0] for each in candidates]
+            examples += [
+                Example(describe(tree, defaults, index), outcomes, word.form.lower())
+                for index, (word, outcomes) in enumerate(zip(tree, candidates, strict=True))
+                if len(outcomes) > 1 and word.form.lower() in outcomes
+            ]
+        return cls(tables, fit(examples))
+
+    def out_of_context(self, words: Sequence[Word]) -> list[Word]:
+        """The likeliest forms, by which to order the words. Those without a lemma, or with choices, stay."""
+        return [
+            replace(word, form=cased_as(self.candidates(word)[0], word.lemma), phrase_head=word.phrase_head and None)
+            if word.lemma and is_inflected(word)
+            else word
+            for word in words
+        ]
+
+    def in_context(self, words: Sequence[Word], fixed: Sequence[bool]) -> list[Word]:
+        """The final forms of words that are in order and have their likeliest ones."""
+        defaults, finished = [word.form.lower() for word in words], list(words)
+        for index, word in enumerate(words):
+            if not fixed[index] and word.lemma and len(outcomes := self.candidates(word)) > 1:
+                form = classify(self.weights, describe(words, defaults, index), outcomes)
+                finished[index] = replace(word, form=cased_as(form, word.lemma))
+        first = next((index for index, word in enumerate(finished) if any(map(str.isalnum, word.form))), None)
+        if self.capitalises and first is not None and (form := finished[first].form).islower() and "/" not in form:
+            finished[first] = replace(finished[first], form=form[0].title() + form[1:])
+        return finished
+
+    def candidates(self, word: Word) -> list[str]:
+        """Lower-cased forms, likeliest first."""
+        lemma, tags = key(word), (word.upos, word.xpos, word.feats)
+        if not is_inflected(word) or not self.forms:
+            return [word.form.lower()]
+        if forms := self.forms.get(tags, {}).get(lemma):
+            return forms
+        if word.xpos is None and word.feats is None:
+            return [lemma]  # nothing asks for another form
+        closest, pattern = self.nearest(tags)
+        if forms := self.forms[closest].get(lemma):
+            return forms
+        stand_ins = [(self.agreement(closest, other), other) for other in self.tags_of.get(lemma, ())]
+        share, other = max(stand_ins, key=lambda pair: pair[0], default=(0, tags))
+        return self.forms[other][lemma] if share >= AGREEMENT else [self.analogies(pattern).inflect(lemma)]
+
+    def find_nearest(self, tags: Tags) -> tuple[Tags, Tags]:
+        """The seen tags that are most like these, and the nearest with enough lemmas for analogies."""
+        wanted = traits(tags)
+
+        def likeness(other: Tags) -> tuple[float, int]:
+            theirs = self.traits[other]
+            return len(wanted & theirs) - len(theirs - wanted) / 4 + 2 * (tags[0] == other[0]), len(self.forms[other])
+
+        ranked = sorted(self.forms, key=likeness, reverse=True)
+        rich = (other for other in ranked if len(self.forms[other]) >= MIN_LEMMAS and other[0] == ranked[0][0])
+        return ranked[0], next(rich, ranked[0])
+
+    def find_agreement(self, first: Tags, second: Tags) -> float:
+        """How often the two give the same form. Without evidence, that depends on how alike they are."""
+        ours, theirs = self.forms[first], self.forms[second]
+        same = [ours[lemma][0] == theirs[lemma][0] for lemma in ours.keys() & theirs.keys()]
+        prior = len(self.traits[first] & self.traits[second]) / max(1, len(self.traits[first] | self.traits[second]))
+        return (sum(same) + prior**0.5) / (len(same) + 1)
+
+
+def is_inflected(word: Word) -> bool:
+    """A phrase's lemma is that of its head word, unless it has spaces too."""
+    is_phrase = " " in word.form and word.phrase_head != 0 and " " not in (word.lemma or "")
+    return bool(word.lemma and word.lemma.strip()) and word.choices is None and not is_phrase
+
+
+def key(word: Word) -> str:
+    return normalize("NFC", word.lemma or "").lower()
+
+
+def traits(tags: Tags) -> frozenset[str]:
+    upos, xpos, feats = tags
+    return frozenset(filter(None, [upos and f"upos {upos}", xpos and f"xpos {xpos}", *(feats or "").split("|")]))
+
+
+def rivals(seen: Counter[str]) -> list[str]:
+    return [form for rank, (form, count) in enumerate(seen.most_common(6)) if not rank or count >= MIN_RIVAL]
+
+
+def describe(words: Sequence[Word], forms: Sequence[str], index: int) -> bytes:
+    word, outside = words[index], Word()
+    before, after = words[index - 1] if index else outside, words[index + 1] if index + 1 < len(words) else outside
+    left, right = forms[index - 1] if index else "", forms[index + 1] if index + 1 < len(words) else ""
+    head = words[word.head - 1] if word.head else outside
+    return hash_features(
+        [
+            (key(word), word.upos, word.xpos, word.feats),
+            (word.label,),
+            (left,),
+            (left[-1:],),
+            (before.upos, before.xpos),
+            (right,),
+            (right[:1],),
+            (right[:2],),
+            (right[:3],),
+            (after.upos, after.xpos),
+            (after.feats,),
+            (left, after.upos),
+            (left, right),
+            (head.lemma,),
+            (head.upos, head.feats, word.label),
+            (left, forms[index - 2] if index > 1 else ""),
+        ]
+    )

@@ -1,0 +1,92 @@
+"""Carrying CoNLL-U's comments, ranges, empty nodes, DEPS and MISC from a sentence over to its ordering."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..sentence import Markup, Ordering, Range, Word, error_at
+
+# What reordering makes false.
+POSITIONAL_COMMENT = re.compile(r"#\s*(text|translit|rank|score)\s*=")
+POSITIONAL_MISC = re.compile(r"(SpaceAfter|SpacesAfter|SpacesBefore|CorrectSpaceAfter|TokenRange|Entity|InputId)=")
+DOCUMENT_COMMENT = re.compile(r"#\s*(newdoc|newpar)\b")
+REFERRING_MISC = re.compile(r"(CopyOf|CxnElt)=")
+REFERENCE = re.compile(r"(?<=[=,])[0-9]+(\.[0-9]+)?(?=:|$)")
+NO_SPACE = "SpaceAfter=No"
+
+
+def carry_over(ordering: Ordering, rank: int | None) -> tuple[Sequence[Word], Markup]:
+    old, words = ordering._input._markup, list(ordering.words)
+    new_id = {"0": "0"} | {str(word.input_id): str(number) for number, word in enumerate(words, 1)}
+    for node in old.empty_nodes:
+        word_id, _, place = node[0].partition(".")
+        new_id[node[0]] = f"{new_id[str(int(word_id))]}.{place}"
+
+    def deps(column: str, index: int) -> str:
+        arcs = [arc.partition(":") for arc in column.split("|") if arc != "_"]
+        if lost := [head for head, _, _ in arcs if head not in new_id]:
+            raise error_at(
+                ordering._input, index, f"DEPS has the head {lost[0]!r}; give the ID of a word or empty node"
+            )
+        renumbered = sorted((id_order(new_id[head]), label, new_id[head]) for head, _, label in arcs)
+        return "|".join(f"{head}:{label}" for _, label, head in renumbered) or "_"
+
+    def misc(column: str | None) -> str | None:
+        items = [item for item in (column or "_").split("|") if item != "_" and not POSITIONAL_MISC.match(item)]
+        items = [
+            REFERENCE.sub(lambda id: new_id.get(id[0], id[0]), item) if REFERRING_MISC.match(item) else item
+            for item in items
+        ]
+        return "|".join(items) or None
+
+    words = [replace(word, misc=misc(word.misc)) if word.misc else word for word in words]
+    empty_nodes = [[new_id[node[0]], *node[1:8], deps(node[8], 0), misc(node[9]) or "_"] for node in old.empty_nodes]
+    if ordering._spacing:
+        ranges = space_out(ordering, words)
+    else:
+        ranges = [(start, end, [*row[:9], misc(row[9]) or "_"]) for start, end, row in surviving_ranges(ordering)]
+    comments = [
+        comment
+        for comment in old.comments
+        if not POSITIONAL_COMMENT.match(comment) and (rank in (None, 1) or not DOCUMENT_COMMENT.match(comment))
+    ]
+    if rank is not None:
+        comments += [f"# rank = {rank}", f"# score = {ordering.score:.4f}"]
+    comments.append(f"# text = {ordering.text if ordering._spacing else surface(words, ranges)}")
+    sources = [(word.input_id or 0) - 1 for word in words]
+    arcs = [deps(old.deps[index], index) for index in sources] if old.deps else ()
+    return words, Markup(comments, ranges, empty_nodes, arcs)
+
+
+def id_order(id: str) -> tuple[int, ...]:
+    return tuple(map(int, id.split(".")))
+
+
+def surviving_ranges(ordering: Ordering) -> list[Range]:
+    """Those whose words came out adjacent, in order and as they were."""
+    given, found = ordering._input.words, [(word.input_id, word.form) for word in ordering.words]
+    position = {input_id: index for index, (input_id, _) in enumerate(found)}
+    return [
+        (first, first + end - start, row)
+        for start, end, row in ordering._input._markup.ranges
+        if found[(first := position[start + 1]) : first + end - start]
+        == [(index + 1, given[index].form) for index in range(start, end)]
+    ]
+
+
+def space_out(ordering: Ordering, words: list[Word]) -> list[Range]:
+    """Say in ranges, and in the words' MISC, how the text was detokenized."""
+    ranges: list[Range] = []
+    for start, end, form, spaced in ordering._spacing:
+        if end > start + 1:
+            ranges.append((start, end, ["", form, *"_" * 7, "_" if spaced else NO_SPACE]))
+        elif not spaced:
+            words[start] = replace(words[start], misc="|".join(filter(None, [words[start].misc, NO_SPACE])))
+    return ranges
+
+
+def surface(words: Sequence[Word], ranges: list[Range]) -> str:
+    forms = [word.form for word in words]
+    for start, end, row in sorted(ranges, reverse=True):
+        forms[start:end] = [row[1]]
+    return " ".join(forms)

@@ -1,0 +1,53 @@
+"""The shallow track of the Surface Realisation Shared Task: its shuffled trees of lemmas, and its submissions."""
+
+import re
+from dataclasses import replace
+from functools import partial
+
+from .._columns import SENT_ID, parse_block, split_blocks
+from ..sentence import Ordering, Sentence, Word, error_at, located_sentence, split_line
+from .base import Reader, Writer, one_line
+
+TEXT = re.compile(r"#\s*text\s*=(.*)")
+NUMBER = re.compile(r"[-+]?[0-9]{1,8}")
+TASK_FEATURES = ("lin", "original_id")
+
+
+def parse(lines: list[str], source: str, first: int) -> Sentence | None:
+    rows = parse_block(lines, source, first)
+    if rows is None:
+        return parse_submitted(lines, source, first)
+    words, gold = [], []
+    for index, row in enumerate(rows):
+        feats = dict(item.partition("=")[::2] for item in row.feats.split("|")) if row.feats else {}
+        if bad := [name for name in TASK_FEATURES if not NUMBER.fullmatch(feats.get(name, "0"))]:
+            raise error_at(rows, index, f"word {index + 1} has {bad[0]}={feats[bad[0]]}; give a whole number")
+        kept = [item for item in (row.feats or "").split("|") if item.partition("=")[0] not in TASK_FEATURES]
+        word = replace(row, lemma=row.form, feats="|".join(kept) or None)
+        words.append(replace(word, lin=int(feats.get("lin", 0)) or None))
+        if "original_id" in feats:
+            gold.append((int(feats["original_id"]), index, replace(word, form=row.lemma or row.form)))
+    markup = rows._markup._replace(original=in_order(gold) if len(gold) == len(words) else None)
+    return located_sentence(words, rows.id, source, rows._lines, markup)
+
+
+def in_order(gold: list[tuple[int, int, Word]]) -> list[Word]:
+    gold.sort(key=lambda entry: entry[:2])
+    new_id = {None: None, 0: 0} | {index + 1: number for number, (_, index, _) in enumerate(gold, 1)}
+    return [replace(word, head=new_id[word.head]) for _, _, word in gold]
+
+
+def parse_submitted(lines: list[str], source: str, first: int) -> Sentence | None:
+    id = next((match[1] for line in lines if (match := SENT_ID.match(line))), None)
+    for number, line in enumerate(lines, first):
+        if text := TEXT.match(line):
+            return located_sentence([Word(form) for form in split_line(text[1].strip())], id, source, (number,))
+    return None
+
+
+def render(sentence: Sentence | Ordering, number: int) -> str:
+    return f"#sent_id = {number}\n#text = {one_line(sentence, number)}\n\n"
+
+
+READER = Reader(partial(split_blocks, comments_wait=False), parse)
+WRITER = Writer(render)
