@@ -1,4 +1,7 @@
-"""Compiles the Cython modules. LINEARIZE_CHECKED=1 turns bounds checks on."""
+"""Compiles the Cython modules.
+
+LINEARIZE_CHECKED=1 turns bounds checks on, and LINEARIZE_SANITIZED=1 AddressSanitizer.
+"""
 
 import os
 from pathlib import Path
@@ -18,13 +21,15 @@ DIRECTIVES = {
 }
 # Fused multiply-adds round differently, which would let an order depend on the processor.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off"]
+SANITIZER = ["-O1", "-fsanitize=address"] if os.environ.get("LINEARIZE_SANITIZED") == "1" else []
 
 extensions = [
     Extension(
         f"linearize.{source.stem}",
         [source.as_posix()],
         include_dirs=[murmurhash.get_include()],
-        extra_compile_args=FLAGS,
+        extra_compile_args=FLAGS + SANITIZER,
+        extra_link_args=SANITIZER,
     )
     for source in sorted(Path("linearize").glob("*.pyx"))
 ]

@@ -10,20 +10,19 @@ from time import perf_counter, sleep
 import click
 
 import linearize
-from linearize._bag import Bag
 from linearize.budget import Budget
 from linearize.engines.best_first import BestFirst
-from linearize.linearizer import BUNDLED_MODEL
-from linearize.model import ModelFile
 
-from .quality import read_inputs
+from . import results
+from .data import Treebank
+from .results import Results
 
 
 def scoring_rate(model: linearize.Linearizer, bags: list[linearize.Sentence]) -> float:
-    engine = ModelFile.read(BUNDLED_MODEL).unpack(BestFirst.name, BestFirst.unpack)
+    engine = model._component(BestFirst)
     started, steps = perf_counter(), 0
     for bag in bags:
-        search = engine.start(Bag(bag.words, model._language), Budget(), 1)
+        search = engine.start(model._encode(bag), Budget(), 1)
         Budget().spend(search)
         steps += search.steps
     return steps / (perf_counter() - started)
@@ -49,20 +48,30 @@ def interrupt_delay(*arguments: str | Path, after: float) -> float:
 
 @click.command(help=__doc__)
 @click.argument("folder", type=Path)
-def main(folder: Path) -> None:
-    model, bags = linearize.load(), read_inputs(folder, "bag")
-    print(f"hypotheses scored a second: {scoring_rate(model, bags):,.0f}")
-    model.order("a", engine="best-first")
-    for timeout, stride in ((0.001, 1), (0.01, 4), (0.1, 40), (1, 200)):
-        late = [overshoot(model, bag, timeout) for bag in bags[::stride]]
-        misses = sum(seconds > 0.1 * timeout + 0.002 for seconds in late)
-        print(f"timeout {timeout} s: worst overshoot {1000 * max(late):.1f} ms, {misses}/{len(late)} past 10% + 2 ms")
-    late_by = overshoot(model, next(bag for bag in bags if len(bag) == 30), 60)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"timeout 60 s: overshoot {1000 * late_by:.0f} ms, peak memory {peak:.0f} MB")
-    searching = interrupt_delay("order", folder / "dev.conllu.gz", "--engine", "best-first", "--timeout", "60", after=3)
-    training = interrupt_delay("train", folder / "train.conllu.gz", "--engine", "best-first", "-o", "-", after=15)
-    print(f"Ctrl-C to exit: {searching:.2f} s in a search, {training:.2f} s in training")
+@results.option
+def main(folder: Path, folder_of_results: Path) -> None:
+    treebank, model = Treebank.find(folder), linearize.load()
+    bags, (dev, *_), (train, *_) = treebank.inputs("bag"), treebank.paths["dev"], treebank.paths["train"]
+
+    def worst_overshoots() -> list[float]:
+        samples = ((0.001, 1), (0.01, 4), (0.1, 40), (1, 200))
+        return [1000 * max(overshoot(model, bag, timeout) for bag in bags[::stride]) for timeout, stride in samples]
+
+    def peak_memory() -> float:
+        overshoot(model, next(bag for bag in bags if len(bag) == 30), 60)
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+    def interrupt_delays() -> list[float]:
+        searching = interrupt_delay("order", dev, "--engine", "best-first", "--timeout", "60", after=3)
+        return [1000 * searching, 1000 * interrupt_delay("train", train, "--engine", "best-first", "-o", "-", after=15)]
+
+    for label, measure in {
+        "millions of hypotheses scored a second": lambda: scoring_rate(model, bags) / 1e6,
+        "worst overshoot of --timeout 0.001, 0.01, 0.1 and 1, ms": worst_overshoots,
+        "peak MB with a 60 s search of 30 words": peak_memory,
+        "Ctrl-C to exit, in a search and in training, ms": interrupt_delays,
+    }.items():
+        Results(folder_of_results, "best-first").row("limits", label, lambda: {"result": measure()})  # noqa: B023
 
 
 if __name__ == "__main__":

@@ -1,25 +1,59 @@
-"""Train the tree engine on each FOLDER's train split, and order its labelled dev trees."""
+"""Train the tree engine on each FOLDER's train split; then order, inflect and detokenize its dev split."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from statistics import fmean
 from time import perf_counter
 
 import click
 
 import linearize
+from linearize import Linearizer, Sentence
 
-from .quality import read_gold, read_inputs
+from . import results
+from .data import Treebank
+from .results import Results, Values, bleu_with_interval
+
+
+def inflection(model: Linearizer, gold: list[Sentence]) -> float | None:
+    """The share of right forms, case aside, from lemmas in the right order. A word without a lemma counts as wrong."""
+    if not any(word.lemma for sentence in gold for word in sentence):
+        return None
+    made = (model.inflect([replace(word, form=word.lemma or "_", phrase_head=0) for word in each]) for each in gold)
+    pairs = (pair for both in zip(gold, made, strict=True) for pair in zip(*both, strict=True))
+    return 100 * fmean(expected.form.lower() == found.form.lower() for expected, found in pairs)
+
+
+def detokenization(model: Linearizer, gold: list[Sentence]) -> float | None:
+    """The share of sentences that come out as their `# text`, from their words and tree in the right order."""
+    matches = [
+        model.detokenize([replace(word, misc=None) for word in sentence]) == comment.removeprefix("# text = ")
+        for sentence in gold
+        for comment in sentence._markup.comments
+        if comment.startswith("# text = ")
+    ]
+    return 100 * fmean(matches) if matches else None
+
+
+def measure(treebank: Treebank) -> Values:
+    started = perf_counter()
+    model = linearize.train(treebank.gold("train"), engine="tree")
+    seconds, gold = perf_counter() - started, treebank.gold()
+    return {
+        "BLEU": bleu_with_interval(gold, model.order_many(treebank.inputs("labelled"))),
+        "right forms, %": inflection(model, gold),
+        "exact texts, %": detokenization(model, gold),
+        "training, s": round(seconds),
+    }
 
 
 @click.command(help=__doc__)
 @click.argument("folders", type=Path, nargs=-1, required=True)
-def main(folders: tuple[Path, ...]) -> None:
-    print("| treebank | BLEU | training, s |\n| --- | --- | --- |")
+@results.option
+def main(folders: tuple[Path, ...], folder_of_results: Path) -> None:
     for folder in folders:
-        started = perf_counter()
-        model = linearize.train(read_gold(folder, "train"), engine="tree")
-        seconds = perf_counter() - started
-        bleu = linearize.evaluate(read_gold(folder), model.order_many(read_inputs(folder, "labelled"))).bleu
-        print(f"| {folder.name} | {bleu:.1f} | {seconds:.0f} |", flush=True)
+        Results(folder_of_results, "languages").row("tree", folder.name, partial(measure, Treebank.find(folder)))
 
 
 if __name__ == "__main__":

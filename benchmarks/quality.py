@@ -1,32 +1,31 @@
 """BLEU and speed on the five input settings."""
 
+from functools import partial
 from pathlib import Path
-from time import perf_counter
 
 import click
 
 import linearize
+from linearize import Linearizer
 
-SETTINGS = {
-    "bag": (0, 0, False),
-    "pos": (1, 0, False),
-    "half": (0.5, 0.5, False),
-    "tree": (1, 1, False),
-    "labelled": (1, 1, True),
-}
+from . import results
+from .data import SETTINGS, Treebank
+from .results import Results, Values, bleu_with_interval, timed
 
 
-def read_gold(folder: Path, split: str = "dev") -> list[linearize.Sentence]:
-    return list(linearize.read(folder / f"{split}.conllu.gz"))
-
-
-def read_inputs(folder: Path, setting: str, split: str = "dev") -> list[linearize.Sentence]:
-    """The folder's own shuffled input if it has one, and else a scramble with seed 0."""
-    path = folder / "inputs" / f"{split}.{setting}.conllu.gz"
-    if path.exists():
-        return list(linearize.read(path))
-    tags, heads, labels = SETTINGS[setting]
-    return list(linearize.scramble(read_gold(folder, split), tags=tags, heads=heads, labels=labels))
+def measure(model: Linearizer, treebank: Treebank, engine: str, split: str) -> dict[str, Values]:
+    gold, columns = treebank.gold(split), {}
+    for setting in SETTINGS:
+        inputs = treebank.inputs(setting, split)
+        model.order(inputs[0], engine=engine)  # unpacks the engine
+        outputs, speed = timed(model.order_many(inputs, engine=engine))
+        columns[setting] = {
+            "BLEU": bleu_with_interval(gold, outputs),
+            "exact, %": 100 * linearize.evaluate(gold, outputs).exact / len(gold),
+            "fallbacks, %": 100 * sum(output.fallback for output in outputs) / len(gold),
+            "sentences/s": speed,
+        }
+    return {name: {setting: columns[setting][name] for setting in SETTINGS} for name in columns["bag"]}
 
 
 @click.command(help=__doc__)
@@ -34,19 +33,15 @@ def read_inputs(folder: Path, setting: str, split: str = "dev") -> list[lineariz
 @click.option("-m", "--model", type=Path)
 @click.option("--engine", default="auto")
 @click.option("--split", default="dev")
-def main(folder: Path, model: Path | None, engine: str, split: str) -> None:
-    linearizer, gold = linearize.load(model), read_gold(folder, split)
-    print("| setting | BLEU | exact | sentences/s | fallbacks |\n| --- | --- | --- | --- | --- |")
-    for setting in SETTINGS:
-        inputs = read_inputs(folder, setting, split)
-        linearizer.order(inputs[0], engine=engine)  # unpacks the engine
-        started = perf_counter()
-        outputs = list(linearizer.order_many(inputs, engine=engine))
-        speed = len(inputs) / (perf_counter() - started)
-        result = linearize.evaluate(gold, outputs)
-        fallbacks = sum(output.fallback for output in outputs) / len(gold)
-        print(f"| {setting} | {result.bleu:.1f} | {result.exact / len(gold):.0%} | {speed:,.0f} | {fallbacks:.0%} |")
-    print(result.signature)
+@results.option
+def main(folder: Path, model: Path | None, engine: str, split: str, folder_of_results: Path) -> None:
+    stored = Results(folder_of_results, "quality")
+    name = ", ".join([*([model.stem] if model else []), *([engine] if engine != "auto" else []), split])
+    if name in stored.load().get("BLEU", {}):
+        return
+    rows = measure(linearize.load(model), Treebank.find(folder), engine, split)
+    for quantity, values in reversed(rows.items()):
+        stored.row(*(("BLEU", name) if quantity == "BLEU" else (name, quantity)), partial(dict, values))
 
 
 if __name__ == "__main__":

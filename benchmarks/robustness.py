@@ -1,19 +1,21 @@
 """BLEU by the share of given heads and on input as people have it, and the accuracy of the predicted trees."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 import click
 
 import linearize
 from linearize import Linearizer, Sentence
 
-from .quality import read_gold, read_inputs
+from . import results
+from .data import SEED, Treebank
+from .results import Results, Values, bleu
 
-
-def bleu(model: Linearizer, gold: list[Sentence], inputs: list[Sentence]) -> str:
-    return f"{linearize.evaluate(gold, model.order_many(inputs, jobs=2)).bleu:.1f}"
+HEAD_SHARES = (0, 0.25, 0.5, 0.75, 0.9, 1)
 
 
 def lower_cased(sentences: list[Sentence]) -> list[Sentence]:
@@ -21,7 +23,7 @@ def lower_cased(sentences: list[Sentence]) -> list[Sentence]:
 
 
 def blanked(sentences: list[Sentence], field: str, share: float = 1) -> list[Sentence]:
-    random = Random(0)
+    random = Random(SEED)
     return [
         Sentence([replace(word, **{field: None}) if random.random() < share else word for word in sentence])  # type: ignore[arg-type]
         for sentence in sentences
@@ -29,7 +31,7 @@ def blanked(sentences: list[Sentence], field: str, share: float = 1) -> list[Sen
 
 
 def one_head_missing(sentences: list[Sentence]) -> list[Sentence]:
-    random, cut = Random(0), []
+    random, cut = Random(SEED), []
     for sentence in sentences:
         attached = [index for index, word in enumerate(sentence) if word.head]
         chosen = random.choice(attached or [0])
@@ -39,35 +41,47 @@ def one_head_missing(sentences: list[Sentence]) -> list[Sentence]:
     return cut
 
 
-def report_trees(model: Linearizer, gold: list[Sentence], bags: list[Sentence]) -> None:
+def tree_accuracy(model: Linearizer, gold: list[Sentence], bags: list[Sentence]) -> Values:
     pairs = [
         pair
-        for reference, output in zip(gold, model.order_many(bags, jobs=2), strict=True)
+        for reference, output in zip(gold, model.order_many(bags), strict=True)
         if len(reference) >= 5 and output.text == reference.text
         for pair in zip(reference, output.words, strict=True)
     ]
-    for field in ("upos", "head", "label"):
-        right = sum(getattr(expected, field) == getattr(found, field) for expected, found in pairs)
-        print(f"{field} right in exact bags of five or more words: {right / len(pairs):.1%} of {len(pairs)}")
+    return {
+        f"{field}, %": 100 * fmean(getattr(expected, field) == getattr(found, field) for expected, found in pairs)
+        for field in ("upos", "head", "label")
+    }
 
 
 @click.command(help=__doc__)
 @click.argument("folder", type=Path)
 @click.option("-m", "--model", "path", type=Path)
-def main(folder: Path, path: Path | None) -> None:
-    model, gold = linearize.load(path), read_gold(folder)
-    bags, trees, labelled = (read_inputs(folder, setting) for setting in ("bag", "tree", "labelled"))
-    for tags in (0, 1):
-        for heads in (0, 0.25, 0.5, 0.75, 0.9, 1):
-            inputs = list(linearize.scramble(gold, tags=tags, heads=heads))
-            print(f"tags {tags:.0%}, heads {heads:.0%}: {bleu(model, gold, inputs)}")
-    print(f"tree, one head missing: {bleu(model, gold, one_head_missing(trees))}")
-    print(f"labelled, one head missing: {bleu(model, gold, one_head_missing(labelled))}")
-    print(f"bag, lower-cased: {bleu(model, lower_cased(gold), lower_cased(bags))}")
-    print(f"labelled, no XPOS: {bleu(model, gold, blanked(labelled, 'xpos'))}")
-    print(f"labelled, no UPOS: {bleu(model, gold, blanked(labelled, 'upos'))}")
-    print(f"labelled, half the labels: {bleu(model, gold, blanked(labelled, 'label', 0.5))}")
-    report_trees(model, gold, bags)
+@results.option
+def main(folder: Path, path: Path | None, folder_of_results: Path) -> None:
+    model, treebank, stored = linearize.load(path), Treebank.find(folder), Results(folder_of_results, "robustness")
+    gold, bags, trees, labelled = treebank.gold(), *map(treebank.inputs, ("bag", "tree", "labelled"))
+
+    def by_heads(tags: float) -> Values:
+        return {
+            f"{heads:.0%} heads": bleu(gold, model.order_many(treebank.scrambled(tags, heads))) for heads in HEAD_SHARES
+        }
+
+    def score(references: list[Sentence], inputs: list[Sentence]) -> Values:
+        return {"BLEU": bleu(references, model.order_many(inputs))}
+
+    for label, tags in (("without tags", 0), ("with tags", 1)):
+        stored.row("heads", label, partial(by_heads, tags))
+    stored.row("inputs", "bag, with the references, lower-cased", partial(score, lower_cased(gold), lower_cased(bags)))
+    for label, inputs in {
+        "tree, one head missing in every sentence": one_head_missing(trees),
+        "labelled, one head missing in every sentence": one_head_missing(labelled),
+        "labelled without XPOS": blanked(labelled, "xpos"),
+        "labelled without UPOS": blanked(labelled, "upos"),
+        "labelled with half its labels": blanked(labelled, "label", 0.5),
+    }.items():
+        stored.row("inputs", label, partial(score, gold, inputs))
+    stored.row("trees", "right", partial(tree_accuracy, model, gold, bags))
 
 
 if __name__ == "__main__":

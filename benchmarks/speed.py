@@ -1,4 +1,4 @@
-"""The whole command's speed and memory on dev repeated ten times, and BLEU against the beam's width.
+"""The whole command's speed and memory, on dev repeated ten times.
 
 A peer is any command line that orders so many sentences of dev, from input of its own; it is timed beside ours.
 """
@@ -8,6 +8,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple
@@ -16,12 +17,14 @@ import click
 
 import linearize
 
-from .quality import read_gold, read_inputs
+from . import results
+from .data import Treebank
+from .results import Results, Values
 
-ORDER = [sys.executable, "-m", "linearize", "order"]
+COMMAND = [sys.executable, "-m", "linearize"]
 REPEATS = 10
 RUNS = 3  # the median counts
-WIDTHS = {"bag": (1, 4, 16, 64), "labelled": (1, 2, 4, 16)}
+TIMED = ("bag", "labelled")
 # A child's peak memory starts from its parent's, so a small process in between takes the measurements.
 STOPWATCH = """
 import resource, subprocess, sys, time
@@ -44,38 +47,41 @@ def measure(command: list[str], cores: int = 1) -> Cost:
     return Cost(*map(float, output.split()))
 
 
+def ours(inputs: list[linearize.Sentence]) -> Values:
+    with tempfile.TemporaryDirectory() as scratch:
+        source = Path(scratch, "input.conllu")
+        command = [*COMMAND, "order", str(source), "-o", str(Path(scratch, "output.txt"))]
+        linearize.write(inputs[:1], source)
+        start = median_low(measure(command).seconds for _ in range(5))
+        linearize.write(inputs * REPEATS, source)
+        one, two = (median_low(measure([*command, "--jobs", str(jobs)], jobs) for _ in range(RUNS)) for jobs in (1, 2))
+    return {
+        "sentences/s": REPEATS * len(inputs) / one.seconds,
+        "two jobs against one": one.seconds / two.seconds,
+        "seconds to the first sentence": start,
+        "peak MB": one.megabytes,
+    }
+
+
+def theirs(command: str, sentences: int, our_speed: float) -> Values:
+    cost = measure(shlex.split(command))
+    speed = sentences / cost.seconds
+    return {"sentences/s": speed, "peak MB": cost.megabytes, "ours against that": our_speed / speed}
+
+
 @click.command(help=__doc__)
 @click.argument("folder", type=Path)
 @click.option(
-    "--peer", "peers", type=(click.Choice(list(WIDTHS)), int, str), multiple=True, metavar="SETTING SENTENCES COMMAND"
+    "--peer", "peers", type=(click.Choice(TIMED), int, str), multiple=True, metavar="SETTING SENTENCES COMMAND"
 )
-@click.option("--curve", is_flag=True, help="Also try other widths.")
-def main(folder: Path, peers: list[tuple[str, int, str]], curve: bool) -> None:
-    gold = read_gold(folder)
-    with tempfile.TemporaryDirectory() as scratch:
-        source, output = Path(scratch, "input.conllu"), Path(scratch, "output.txt")
-        command = [*ORDER, str(source), "-o", str(output)]
-
-        def run(name: str, runs: int, *options: str, cores: int = 1) -> float:
-            cost = median_low(measure([*command, *options], cores) for _ in range(runs))
-            speed = REPEATS * len(gold) / cost.seconds
-            bleu = linearize.evaluate(gold, list(linearize.read(output))[: len(gold)]).bleu
-            print(f"{name}: BLEU {bleu:.1f}, {speed:,.0f} sentences/s, {cost.megabytes:.0f} MB", flush=True)
-            return speed
-
-        for setting, widths in WIDTHS.items():
-            inputs = read_inputs(folder, setting)
-            linearize.write(inputs[:1], source)
-            print(f"{setting}: first sentence after {median_low(measure(command).seconds for _ in range(5)):.2f} s")
-            linearize.write(inputs * REPEATS, source)
-            speed = run(setting, RUNS)
-            print(f"two jobs: {run(f'{setting}, --jobs 2', RUNS, '--jobs', '2', cores=2) / speed:.2f} times one")
-            for _, sentences, peer in (each for each in peers if each[0] == setting):
-                cost = measure(shlex.split(peer))
-                rate = sentences / cost.seconds
-                print(f"peer: {rate:.1f} sentences/s, {cost.megabytes:.0f} MB; ours is {speed / rate:.0f} times that")
-            for width in widths if curve else ():
-                run(f"{setting}, --beam {width}", 1, "--beam", str(width))
+@results.option
+def main(folder: Path, peers: list[tuple[str, int, str]], folder_of_results: Path) -> None:
+    stored = Results(folder_of_results, "speed")
+    for setting in TIMED:
+        stored.row("command", setting, partial(ours, Treebank.find(folder).inputs(setting)))
+    for setting, sentences, command in peers:
+        speed = stored.load()["command"][setting]["values"]["sentences/s"]
+        stored.row("peer", setting, partial(theirs, command, sentences, speed))
 
 
 if __name__ == "__main__":

@@ -193,8 +193,8 @@ cdef class Bag:
                 self.fragments += 1
             self.tokens[position[token.source]] = token[0]
         self.length = length
-        self.share_structure()
         self.chain_marked()
+        self.share_structure()
 
     cdef void share_structure(self) noexcept:
         """Number the forms, and give each its token's place in the tree."""
@@ -208,7 +208,7 @@ cdef class Bag:
                 token.forms = token
             for j in range(token.form_count):
                 form = &token.forms[j]
-                form.head, form.size, form.optional = token.head, token.size, token.optional
+                form.head, form.size, form.optional, form.lin = token.head, token.size, token.optional, token.lin
                 form.form_count, form.form_id = token.form_count, self.form_count
                 self.form_count += 1
 
@@ -282,7 +282,8 @@ cdef class Bag:
         cdef Spelling* spelling = &token.spelling
         upos, xpos, label, feats = word.upos, word.xpos, word.label, word.feats
         token.upos, token.xpos = string_atom(upos), string_atom(xpos)
-        token.label, token.lemma, token.feats = string_atom(label), string_atom(composed(word.lemma)), string_atom(feats)
+        token.label, token.feats = string_atom(label), string_atom(feats)
+        token.lemma = string_atom(composed(word.lemma))
         if language.delexicalized:
             token.lemma = token.xpos = 0
         else:

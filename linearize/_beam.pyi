@@ -4,6 +4,10 @@ from numpy.typing import NDArray
 from ._bag import Bag
 from ._weights import Learner, Weights
 
+DROP: int
+END: int
+FIRST_FORM: int
+
 class BeamSearch:
     def __init__(self, bag: Bag, weights: Weights, *, width: int, distinct: bool = False) -> None: ...
     def advance(self, work: int) -> bool: ...

@@ -15,8 +15,8 @@ from ._prefix cimport END_OPTION, NONE, Prefix, Prefixes, prefix_at, progress_of
 from ._weights cimport Learner, Weights
 
 cdef float HANDICAP = 3
-cdef float DROP_HANDICAP = 14   # more than for a needless word, as leaving words out is the easy way to fluency
-cdef float CHOICE_HANDICAP = 9
+cdef float DROP_HANDICAP = 8
+cdef float CHOICE_HANDICAP = 5
 cdef float RATE = 0.05
 cdef float TOLERANCE = 1e-3  # of rounding, between scores
 
@@ -24,6 +24,8 @@ cdef enum:
     WORK_PER_MOVE = 20  # scored in full; against 1 for a word of a prefix
     DROP_COLUMN = 0     # of an outside scorer's table; the end comes next, and then the forms
     FIRST_COLUMN = 2
+
+DROP, END, FIRST_FORM = DROP_COLUMN, FIRST_COLUMN - 1, FIRST_COLUMN
 
 
 # A prefix, and the word that may follow it.
@@ -119,7 +121,8 @@ cdef class BeamSearch(Prefixes):
         return DROP_COLUMN if self.options[option].dropped else self.options[option].token.form_id + FIRST_COLUMN
 
     cdef float bonus_for(self, int prefix, int option) noexcept nogil:
-        return self.bonus[prefix * <size_t>(self.bag.form_count + FIRST_COLUMN) + self.column(option)] if self.bonus else 0
+        cdef size_t columns = self.bag.form_count + FIRST_COLUMN
+        return self.bonus[prefix * columns + self.column(option)] if self.bonus else 0
 
     cdef int list_moves(self) noexcept nogil:
         """Put the most promising moves at the start of `moves`, and return their number."""
@@ -279,7 +282,7 @@ cdef class SteeredBeam(BeamSearch):
         columns = []
         for index in range(self.count):
             self.score_structure(prefix_at(self, self.beam, index), self.structure)
-            columns.append(list({
+            columns.append(sorted({
                 self.column(option) for option in range(self.first_option[0], self.option_count)
                 if self.structure[self.options[option].gate] > -INFINITY
             }))

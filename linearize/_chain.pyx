@@ -104,6 +104,8 @@ cdef void add_bigram(Sink* sink, const Option* left, const Option* right, const 
     add2(sink, T("upos upos"), a.upos, b.upos)
     add2(sink, T("word word"), x.word, y.word)
     add2(sink, T("word tag"), x.word, b.tag)
+    if x.form_count > 1 or x.optional:
+        add2(sink, T("word initial"), x.word, y.spelling.initial)
     add2(sink, T("tag . word"), a.tag, y.word)
     add2(sink, T("class class"), x.word_class, y.word_class)
     add2(sink, T("class tag"), x.word_class, b.tag)

@@ -5,6 +5,7 @@ from .sentence import Sentence
 
 COLUMNS: int
 PHRASE_HEAD: str
+DECLARED_COLUMNS: str
 SENT_ID: re.Pattern[str]
 NOT_A_WORD: re.Pattern[str]
 

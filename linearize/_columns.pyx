@@ -10,6 +10,8 @@ from .sentence import NO_MARKUP, Markup, located_sentence
 
 COLUMNS = 10
 PHRASE_HEAD = "PhraseHead="
+DECLARED_COLUMNS = "# global.columns"
+COLUMN_NAMES = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
 NOT_A_WORD = re.compile(r"([0-9]{1,8})([-.])([0-9]{1,8})")  # a range or an empty node
 
@@ -71,7 +73,8 @@ cdef list split_row(str line, object widths):
     if len(columns) not in widths:
         wanted = f"{widths.start} or more" if isinstance(widths, range) else " or ".join(map(str, widths))
         apart = "" if "\t" in line else " if spaces separate them"
-        raise InputError(f"the row has {len(columns)} columns{apart}; give {wanted}, separated by tabs, with _ for no value")
+        cause = f"the row has {len(columns)} columns{apart}"
+        raise InputError(f"{cause}; give {wanted}, separated by tabs, with _ for no value")
     if " " in line:
         columns = [column.strip(" ") for column in columns]
     for column in columns:
@@ -124,6 +127,8 @@ def parse_block(list lines, str source, long long first, widths=(COLUMNS,), conv
                 match = SENT_ID.match(line)
                 if match:
                     sent_id = match[1]
+                elif line.startswith(DECLARED_COLUMNS) and line.partition("=")[2].split() != COLUMN_NAMES:
+                    raise InputError("this is CoNLL-U Plus with other columns; give CoNLL-U's ten")
                 if line:
                     comments.append(line)
                 continue
@@ -138,14 +143,13 @@ def parse_block(list lines, str source, long long first, widths=(COLUMNS,), conv
                 deps.append(columns[8])
                 enhanced = enhanced or columns[8] != "_"
             elif not words and columns[0].upper() == "ID":
-                if (columns[1].upper(), columns[6].upper()) not in [("FORM", "HEAD"), ("WORD", "HEAD"), ("FORM", "_")]:
+                if columns[1].upper() not in ("FORM", "WORD", "TOKEN") or columns[6].upper() not in ("HEAD", "_"):
                     raise InputError("this header row names other columns than the format has; reorder or rename them")
             else:
                 match = NOT_A_WORD.fullmatch(columns[0])
                 if not match:
-                    raise InputError(
-                        f"the ID is {columns[0]!r}, not {len(words) + 1}; number the words from 1, with a blank line after"
-                    )
+                    cause = f"the ID is {columns[0][:20]!r}, not {len(words) + 1}"
+                    raise InputError(f"{cause}; number the words from 1, with a blank line after each sentence")
                 if match[2] == ".":
                     if int(match[1]) != len(words) or columns[0] in [node[0] for node in empty_nodes]:
                         raise InputError(f"the empty node {columns[0]} is out of place; put it once, after its word")
@@ -154,7 +158,7 @@ def parse_block(list lines, str source, long long first, widths=(COLUMNS,), conv
                     covered, range_line = int(match[3]), number
                     ranges.append((len(words), covered, columns))
                 else:
-                    raise InputError(f"the range {columns[0]} is out of place; put it before its words, with no overlap")
+                    raise InputError(f"the range {columns[0]} is out of place; put it once, before its words")
         if covered > len(words):
             number = range_line
             raise InputError("the range runs past the sentence's last word; shorten it")

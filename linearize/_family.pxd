@@ -14,6 +14,7 @@ cdef struct Member:
     atom_t marks     # the punctuation among its root's dependents
     atom_t parts     # the set of its root's dependents' kinds
     atom_t opener    # the tags of the pronouns, determiners and adverbs among them
+    bint asks        # whether that punctuation has a question mark
     int size         # in classes of growing width
     int capital      # the subtree's strongest sign of starting the sentence
 

@@ -9,12 +9,13 @@ from ._bag cimport MAX_TRAITS, NAME, SMALL_LEMMA, edge_word
 from ._hashing cimport fold, string_atom
 from ._memory cimport bit
 from ._spelling cimport TITLE
-from ._weights cimport T, add2, add3, add4
+from ._weights cimport T, add1, add2, add3, add4
 
 # Universal tags, so they hold for any language; a treebank without them only loses the features that use them.
 cdef atom_t ADP = string_atom("ADP"), SCONJ = string_atom("SCONJ"), CCONJ = string_atom("CCONJ")
 cdef atom_t PART = string_atom("PART"), PUNCT = string_atom("PUNCT"), CONJ = string_atom("CONJ")
 cdef atom_t PRON = string_atom("PRON"), DET = string_atom("DET"), ADV = string_atom("ADV")
+cdef atom_t QUESTION_MARK = ord("?")
 
 
 cdef inline int marker_rank(const Token* token) noexcept nogil:
@@ -45,7 +46,7 @@ cdef int describe_families(Bag bag, Pool pool, Families* families) except -1:
         member.token = token
         member.size = size_class(token.size)
         member.capital = capital_rank(edge_word(token, 0))
-        families.heads[index] = Member(token, T("head"), T("head"), 0, 0, 0, 0, 0, member.capital)
+        families.heads[index] = Member(token, T("head"), T("head"), 0, 0, 0, 0, False, 0, member.capital)
         best_rank = parts = marker_tag = 0
         child = index + 1
         while child < index + token.size:
@@ -55,6 +56,7 @@ cdef int describe_families(Bag bag, Pool pool, Families* families) except -1:
                 best_rank, member.marker, marker_tag = rank, below.word, below.upos
             if below.upos == PUNCT:
                 member.marks += fold(below.word, 0)
+                member.asks |= below.spelling.initial == QUESTION_MARK
             else:
                 parts |= bit(fold(below.relation or below.upos, 0))
             if below.size == 1 and (below.upos == PRON or below.upos == DET or below.upos == ADV):
@@ -111,6 +113,11 @@ cdef void add_direction(Sink* sink, const Member* d, const Member* family, int s
     add3(sink, T("| kind endingh endingm"), kind, h.spelling.suffixes[0], m.upos)
     add3(sink, T("| kind uposh endingm"), kind, h.upos, m.spelling.suffixes[0])
     add3(sink, T("| kind uposh suffixm"), kind, h.upos, m.spelling.suffixes[2])
+    if family.asks:
+        add2(sink, T("| asks kind uposh"), kind, h.upos)
+        add2(sink, T("| asks kind xposm"), kind, m.xpos)
+        add2(sink, T("| asks kind opener"), kind, d.opener)
+        add2(sink, T("| asks kind siblings"), kind, family.parts)
     for i in range(MAX_TRAITS):
         if m.traits[i]:
             add3(sink, T("| kind uposh traitm"), kind, h.upos, m.traits[i])
@@ -145,6 +152,10 @@ cdef void add_siblings(Sink* sink, const Member* a, const Member* b, const Membe
         add2(sink, T("< kinds . parts"), kinds, b.parts)
         add2(sink, T("< marker ."), a.marker, a.kind)
         add2(sink, T("< . marker"), b.marker, b.kind)
+    if family.asks:
+        add1(sink, T("< asks kinds"), kinds)
+        add2(sink, T("< asks upos upos"), x.upos, y.upos)
+        add3(sink, T("< asks kinds xpos xpos"), kinds, x.xpos, y.xpos)
     if x.feats or y.feats:
         add2(sink, T("< kinds feats ."), kinds, x.feats)
         add2(sink, T("< kinds . feats"), kinds, y.feats)

@@ -20,6 +20,7 @@ from ._features cimport (
     settle,
     start_phrase,
 )
+from ._freedom cimport freedom
 from ._hashing cimport atom_t, fold
 from ._memory cimport bit
 from ._search cimport Candidate, Search, heap_pop, heap_push, scale
@@ -117,25 +118,30 @@ cdef class GuidedSearch(Search):
         return 0
 
     cdef int enqueue_leaves(self) except -1 nogil:
-        """Distractors, and a few words with a wrong tag or form, also enter the chart.
+        """Distractors, wrong forms, and a few words with a wrong tag also enter the chart.
 
         Nothing else would teach what they do to a phrase.
         """
-        cdef int token, first, count
+        cdef int token, leaf, first, count
         cdef atom_t chance
-        cdef bint free
-        cdef Candidate leaf
-        cdef Phrase phrase
         Search.enqueue_leaves(self)
         for token in range(self.bag.length):
             first, count = self.first_leaf[token], self.first_leaf[token + 1] - self.first_leaf[token]
             chance = fold(self.learner.time, token)
-            free = self.bag.tokens[token].optional or self.bag.tokens[token].form_count > 1
-            if count and (free or count > 1 and chance % DECOY_ODDS == 0):
-                leaf = self.propose(first + (chance >> 32) % count, -1, LEFT)
-                self.describe(leaf, &phrase)
-                if map_get(self.gold.c_map, gold_key(&phrase)) == NULL and not leaf.ended:
-                    self.expand(self.build(leaf))
+            if freedom(&self.bag.tokens[token]):
+                for leaf in range(first, first + count):
+                    if self.leaves[leaf].pos == <atom_t>self.leaves[leaf].form.guesses.tags[0] + 1:
+                        self.add_decoy(leaf)
+            elif count > 1 and chance % DECOY_ODDS == 0:
+                self.add_decoy(first + (chance >> 32) % count)
+        return 0
+
+    cdef int add_decoy(self, int leaf) except -1 nogil:
+        cdef Candidate candidate = self.propose(leaf, -1, LEFT)
+        cdef Phrase phrase
+        self.describe(candidate, &phrase)
+        if not candidate.ended and map_get(self.gold.c_map, gold_key(&phrase)) == NULL:
+            self.expand(self.build(candidate))
         return 0
 
     cdef float rescore(self, const Phrase* phrase) noexcept nogil:

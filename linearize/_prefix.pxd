@@ -64,6 +64,7 @@ cdef class Prefixes:
     cdef float* regrets     # [b, a] for members of one family: what "a before b" scores below the better way round
     cdef Memo* memos
     cdef int rows_ready
+    cdef float keep_bonus
 
     cdef int list_options(self) except -1
     cdef void add_option(self, int index, const Token* form, int guess) noexcept

@@ -27,8 +27,9 @@ from ._freedom cimport add_freedom, freedom
 from ._hashing cimport fold, join
 from ._lexicon cimport MAX_GUESSES
 from ._ngram cimport ABSENT, END, MAX_ORDER, START
-from ._weights cimport T, add2, add3, add4, total, weigh
+from ._weights cimport Learner, T, add2, add3, add4, total, weigh
 
+cdef float KEEP_BONUS = 0.6   # outside training: a missing word does more harm than a needless one
 cdef float TEMPERATURE = 1.5  # how softly an edge counts as one of its words' best
 
 cdef enum:
@@ -50,6 +51,7 @@ cdef class Prefixes:
         cdef size_t length = bag.length
         self.pool = Pool()
         self.bag, self.weights = bag, weights
+        self.keep_bonus = 0 if isinstance(weights, Learner) else KEEP_BONUS
         weights.open(&self.sink)
         describe_families(bag, self.pool, &self.families)
         self.list_options()
@@ -225,7 +227,7 @@ cdef class Prefixes:
         cdef int plenty = min(4 * (self.bag.length - self.bag.required) // (self.bag.required or 1), 8)
         if b.dropped:
             add_drop(&self.sink, b, self.bag.tokens, plenty)
-            return total(&self.sink)
+            return total(&self.sink) - self.keep_bonus
         add_word(&self.sink, b)
         if freedom(b.token):
             add_freedom(&self.sink, b.token, b.tag, self.bag.tokens, self.bag.length)

@@ -507,7 +507,8 @@ cdef class Search:
         cdef int leaf, choice = 0, kind = self.kind(token)
         while self.bag.tokens[token].forms[choice].choice:
             choice += 1
+        cdef const Token* form = &self.bag.tokens[kind].forms[choice]
         for leaf in range(self.first_leaf[kind], self.first_leaf[kind + 1]):
-            if self.leaves[leaf].pos == <atom_t>tag + 1 and self.leaves[leaf].form == self.bag.tokens[kind].forms + choice:
+            if self.leaves[leaf].pos == <atom_t>tag + 1 and self.leaves[leaf].form == form:
                 return leaf
         raise ValueError("the word may not take that tag")

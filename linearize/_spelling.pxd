@@ -13,6 +13,7 @@ cdef struct Spelling:
     atom_t lower
     atom_t shape        # runs of capitals, small letters, digits and marks
     atom_t suffixes[3]  # the last one, two and three characters
+    atom_t initial      # the first character
     int case
 
 

@@ -25,6 +25,8 @@ cdef class Word:
             choices = tuple([Word(choice) if isinstance(choice, str) else choice for choice in choices])
             if form == "" and choices and isinstance(choices[0], Word):
                 form = choices[0].form
+        if form == "" and lemma is not None:
+            form = lemma
         self.form, self.upos, self.xpos, self.head, self.label = form, upos, xpos, head, label
         self.lemma, self.feats, self.misc, self.input_id = lemma, feats, misc, input_id
         self.phrase_head, self.choices, self.lin = phrase_head, choices, lin
@@ -125,6 +127,8 @@ cdef int check_word(object item, Py_ssize_t length) except -1:
     check_number(word.head, "head", 0, length)
     check_number(word.input_id, "input_id", 1, 2 ** 31 - 1)
     check_number(word.lin, "lin", -MAX_WORDS, MAX_WORDS)
+    if word.lin and word.head is None:
+        raise ValueError("has a lin mark but no head; give the head, or remove the mark")
     if word.phrase_head is not None:
         check_number(word.phrase_head, "phrase_head", 0, len(split_phrase(word.form)))
     if word.optional is not None and word.optional is not True:

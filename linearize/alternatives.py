@@ -6,6 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from ._word import MAX_WORDS
+from .casing import cased_like
 from .sentence import Word
 from .treebank import Tree
 
@@ -49,9 +50,3 @@ class Alternatives:
         hosts = [word.head for word in marked if word.optional and word.head] + [random.randint(1, len(words))]
         distractors = random.choices(self.function_words, k=min(count, MAX_WORDS - len(words)))
         return marked + [replace(word, optional=True, head=random.choice(hosts)) for word in distractors]
-
-
-def cased_like(form: str, model: str) -> str:
-    if len(model) > 1 and model.isupper():
-        return form.upper()
-    return form[:1].upper() + form[1:] if model[0].isupper() else form

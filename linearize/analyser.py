@@ -1,6 +1,7 @@
 """Completing an order's analysis: the tags, heads and labels that neither the input nor the engine gave."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from ._analysis import Analysis
@@ -10,7 +11,7 @@ from ._weights import Learner
 from .engines.base import Result, Weighted, label_list
 from .scrambling import Setting
 from .sentence import Word
-from .treebank import Gold
+from .treebank import Gold, subtree_extents
 
 
 class Analyser(Weighted):
@@ -32,11 +33,13 @@ class Analyser(Weighted):
 
     def complete(self, words: Sequence[Word], language: Language, result: Result) -> tuple[Word, ...]:
         """The words in the result's order, as a complete tree."""
+        labelled_roots = sum(word.head is None and word.label == ROOT_LABEL for word in words)
         words = result.chosen(words)
-        bag = Bag(words, language)
+        bag = Bag(with_one_root(words, labelled_roots == 1), language)
         analysis = Analysis(bag, range(len(words)), self.weights)
         tags = result.tags or analysis.tag()
-        found = [0] * len(words) if bag.fragments == 1 else result.heads or analysis.parse()
+        is_whole = bag.fragments == 1 or all(word.head is not None for word in words)
+        found = [0] * len(words) if is_whole else result.heads or analysis.parse()
         heads = [head if word.head is None else word.head for word, head in zip(words, found, strict=True)]
         names, tag_names = [*self.options["labels"], None], language.lexicon.tags
         labels = analysis.label(
@@ -58,3 +61,18 @@ class Analyser(Weighted):
             )
             for word, tag, head, built_label, label in zip(words, tags, heads, built, labels, strict=True)
         )
+
+
+def with_one_root(words: list[Word], obey_label: bool) -> list[Word]:
+    """The parser finds one root. Of several, the widest is inside no other, so the rest can count as free words.
+
+    The root's label counts only if it did for the engine, which saw the dropped words too.
+    """
+    roots = [index for index, word in enumerate(words) if word.head == 0]
+    if len(roots) > 1:
+        extents = subtree_extents(words)
+        roots.remove(max(roots, key=lambda root: extents[root][1] - extents[root][0]))
+        words = [replace(word, head=None) if index in roots else word for index, word in enumerate(words)]
+    if obey_label:
+        return words
+    return [replace(word, label=None) if word.head is None and word.label == ROOT_LABEL else word for word in words]

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any, Unpack, cast
 
 from .errors import input_error, skips
@@ -12,7 +13,7 @@ from .formats import WRITERS, find, read, render
 from .journal import DONE, FALLBACK, SKIPPED, Entry, Journal
 from .linearizer import Linearizer, load
 from .options import Options
-from .sentence import Sentence, failed
+from .sentence import Sentence
 from .stream import SentenceStream
 
 
@@ -65,40 +66,47 @@ def order_file(
         write_texts(writer.assemble(entry.text for entry in entries()), output)
     else:
         settings = (model._identity, format, encoding, to, nbest, sorted(options.items()))
+        digest = hashlib.sha256(repr(settings).encode()).hexdigest()
         with blaming(output, beside(output, "resume")):
             journal = Journal(output)
             with journal.file:
-                start(journal, hashlib.sha256(repr(settings).encode()).hexdigest(), output, resume)
                 try:
-                    resumed = catch_up(journal, stream, tally, skip)
-                    deque(map(journal.add, entries()), 0)
+                    resumed = catch_up(journal, digest, stream, tally, skip, output) if resume else 0
+                    fresh = entries()
+                    # An earlier run's work is given up only once this one has some of its own.
+                    first = list(islice(fresh, 1))
+                    if not resumed:
+                        journal.restart(digest)
+                    deque(map(journal.add, chain(first, fresh)), 0)
                     write_texts(writer.assemble(journal.texts()), output)
-                except BaseException:
-                    if not tally and not resume:
+                    journal.remove()
+                finally:
+                    if journal.is_empty():
                         journal.remove()
-                    raise
-                journal.remove()
     return Summary(sentences=tally.total(), fallbacks=tally[FALLBACK], skipped=tally[SKIPPED], resumed=resumed)
 
 
-def start(journal: Journal, settings: str, output: FilePath, resume: bool) -> None:
-    earlier = journal.read() if resume else None
-    if earlier is None:
-        journal.cut()
-        journal.add(Entry(0, DONE, settings))
-    elif earlier.text != settings:
-        cause = "the interrupted run had another model or other options"
-        raise input_error(source_name(output), None, f"{cause}; give the same, or start anew without --resume")
-
-
-def catch_up(journal: Journal, stream: SentenceStream, tally: Counter[int], skip: bool) -> int:
+def catch_up(
+    journal: Journal, digest: str, stream: SentenceStream, tally: Counter[int], skip: bool, output: FilePath
+) -> int:
     """Pass over the input for as long as the journal has its answers; return how many sentences those are."""
-    while (item := stream.take()) is not None:
-        sentence = item if isinstance(item, Sentence) else failed(item)._input
-        entry = journal.read(sentence._checksum, skip)
-        if entry is None:
-            stream.arrived.appendleft(item)
-            break
-        tally[entry.status] += 1
-    journal.cut()
-    return tally.total()
+    header = journal.read()
+    if header is None:
+        return 0
+    cause = "another model or other options"
+    if header.text == digest:
+        while (item := stream.take()) is not None:
+            # A bad sentence has no checksum.
+            entry = journal.read(item._checksum if isinstance(item, Sentence) else 0, skip)
+            if entry is None:
+                stream.arrived.appendleft(item)
+                break
+            tally[entry.status] += 1
+        if tally:
+            journal.cut()
+            return tally.total()
+        if (entry := journal.read()) is None or entry.status == SKIPPED:
+            return 0
+        cause = "other input"
+    advice = "give the same, or start anew without --resume"
+    raise input_error(source_name(output), None, f"the interrupted run had {cause}; {advice}")

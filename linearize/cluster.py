@@ -56,16 +56,15 @@ def map_on_cluster(
         client = scheduler if isinstance(scheduler, Client) else stack.enter_context(connect(scheduler))
         client.register_plugin(SharedWork(function), name=name)
         stack.callback(release)
-        submit = partial(client.submit, run_batch, name, pure=False)
+        submit: Callable[[Batch], Any] = partial(client.submit, run_batch, name, pure=False)
         try:
-            # A list would be searched for tasks, item by item.
             yield from map_in_order(lambda batch: submit(Batch(batch)), items, may_wait, count_threads, BATCH)
         except KilledWorker as error:
             raise SetupError(f"a batch ended every worker that tried it ({error.task}); see their logs") from None
 
 
 class Batch(list[Any]):
-    pass
+    """Dask would search a plain list for tasks, item by item."""
 
 
 def connect(address: str) -> Client:

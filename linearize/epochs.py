@@ -6,6 +6,8 @@ from random import Random
 from time import perf_counter
 from typing import Any
 
+import numpy as np
+
 from ._bag import Bag
 from ._language import Language
 from ._weights import Learner, Weights
@@ -19,7 +21,7 @@ from .language.corpus import fold_of
 from .model import Part
 from .scrambling import Setting, hide, shuffle
 from .sentence import Sentence, Word
-from .treebank import Gold, Tree, projective
+from .treebank import Gold, Tree, projective, with_marks
 
 logger = logging.getLogger(__name__)
 
@@ -29,9 +31,12 @@ WEIGHTS_PER_WORD = 256  # small treebanks get small tables
 MIN_TABLE_BITS = 16
 PARSED_LENGTHS = range(4, 26)
 MAX_PARSED = 100_000
+PRETRAINED_RUNS = 2  # share the epochs and are averaged, as where the pass over the text ends is partly chance
+PRETRAINING_INERTIA = 0.1  # the share of AdaGrad's sums that is kept, so that the treebank can overrule the parses
 DISTRACTORS = (0.3, 1, 1, 1, 2)  # for each optional word of the sentence
 # The share of examples that come as people's input does.
 LOWER_CASED = 0.06
+MARKED = 0.7  # of those that come from lemmas
 WITHOUT_XPOS = 0.12
 WITHOUT_UPOS = 0.03
 WITHOUT_MORPHOLOGY = 0.15
@@ -60,19 +65,25 @@ class Trainer:
         """Train a component; return it packed, and the record of its epochs."""
         random, trees = Random(self.seed), self.lifted if kind.lifts_arcs else self.trees
         wanted_bits = max(MIN_TABLE_BITS, (WEIGHTS_PER_WORD * sum(map(len, trees))).bit_length())
-        learner = Learner(min(kind.table_bits, wanted_bits), kind.dropout)
-        student = kind(learner, options)
+        bits, pretrains = min(kind.table_bits, wanted_bits), bool(kind.pretrained_epochs and self.parsed_text)
+        runs = PRETRAINED_RUNS if pretrains and epochs >= 2 * PRETRAINED_RUNS else 1
+        starts = [1 + run * epochs // runs for run in range(runs)]
         history: dict[str, Any] = {"templates": kind.templates, "epochs": 0, "kept_epoch": 0, "dev_bleu": []}
-        saved = self.checkpoint.parts
+        saved, learner = self.checkpoint.parts, Learner(bits, kind.dropout)
+        earlier = np.zeros_like(learner.array)  # the sum of the finished runs
         if kind.name in saved:
             history = saved[f"{kind.name} history"].settings
             if history["epochs"] < epochs:
-                state = saved[LEARNER].settings
-                learner.restore(saved[LEARNER].arrays, state["time"])
+                state, arrays = saved[LEARNER]
+                learner.restore(arrays, state["time"])
+                earlier = arrays["earlier"]
                 random.setstate((state["random"][0], tuple(state["random"][1]), None))
-        elif kind.pretrains and self.parsed_text:
-            self.pretrain(student, learner, settings, random)
         for epoch in range(history["epochs"] + 1, epochs + 1):
+            if epoch in starts:
+                earlier, learner = earlier + learner.averaged(), Learner(bits, kind.dropout)
+            student = kind(learner, options)
+            if epoch in starts and pretrains:
+                self.pretrain(student, learner, settings, random)
             started, title = perf_counter(), f"{kind.name} epoch {epoch}/{epochs}"
             for index in self.progress(random.sample(range(len(trees)), len(trees)), title):
                 words = self.example(trees[index], roughen(random.choice(settings), random), random)
@@ -80,7 +91,8 @@ class Trainer:
                 student.learn(learner, Bag(words, language), self.golds[index])
                 learner.tick()
             report, scores = f"{title}: {perf_counter() - started:.1f} s", history["dev_bleu"]
-            trained = kind(Weights.quantize(learner.averaged()), options)
+            begun = sum(start <= epoch for start in starts)
+            trained = kind(Weights.quantize((earlier + learner.averaged()) / np.float32(begun)), options)
             if self.dev and isinstance(trained, Engine):
                 scores.append(round(self.dev_bleu(trained, self.dev, settings), 2))
                 report += f", dev BLEU {scores[-1]:.2f}"
@@ -88,12 +100,16 @@ class Trainer:
                 saved[kind.name], history["kept_epoch"] = trained.pack(), epoch
             history["epochs"] = epoch
             saved[f"{kind.name} history"] = Part(history, {})
-            saved[LEARNER] = Part({"time": learner.time, "random": random.getstate()}, learner.pack_state())
+            saved[LEARNER] = Part(
+                {"time": learner.time, "random": random.getstate()}, {**learner.pack_state(), "earlier": earlier}
+            )
             self.checkpoint.save()
             logger.info(report)
         return saved[kind.name], history
 
     def example(self, tree: Sequence[Word], setting: Setting, random: Random) -> list[Word]:
+        if setting.lemma_cased and random.random() < MARKED:
+            tree = with_marks(tree)
         if setting.choices:
             tree = self.alternatives.with_choices(tree, setting.choices, random)
         if setting.optional:
@@ -115,6 +131,7 @@ class Trainer:
         for index in self.progress(range(len(self.parsed_text)), f"{student.name} on parsed text"):
             tree, language = self.parsed_text[index]
             student.learn(learner, Bag(hide(tree, random.choice(settings), random), language), self.gold(tree))
+        learner.pack_state()["sums"][:, 0] *= PRETRAINING_INERTIA
 
     def held_out(self, index: int) -> Language:
         """The Language that has not seen this sentence of the treebank, or of the text after it."""

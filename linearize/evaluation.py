@@ -119,7 +119,7 @@ def evaluate(
 def corpus_bleu(references: Sequence[str], outputs: Sequence[str]) -> float:
     from .metrics import find_metric
 
-    return find_metric("bleu").corpus_score(outputs, [references]).score
+    return float(find_metric("bleu").corpus_score(outputs, [references]).score)
 
 
 def judge_all(references: list[Sentence], output: Iterable[Output], lower: bool) -> list[Judged]:

@@ -17,6 +17,7 @@ from typing import IO, Any, BinaryIO
 FilePath = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
+OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")  # even if they lead to files
 COMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
     ".gz": lambda stream: gzip.GzipFile("", "wb", fileobj=stream, mtime=0),
     ".bz2": lambda stream: bz2.BZ2File(stream, "wb"),
@@ -30,7 +31,9 @@ def source_name(path: FilePath) -> str:
 
 def is_replaceable(path: FilePath) -> bool:
     """False for standard output, a device or a pipe."""
-    return path != STANDARD_STREAM and (os.path.isfile(path) or not os.path.exists(path))
+    if path == STANDARD_STREAM or os.path.abspath(path).startswith(OPEN_STREAMS):
+        return False
+    return os.path.isfile(path) or not os.path.exists(path)
 
 
 def beside(path: FilePath, suffix: str) -> Path:
@@ -60,7 +63,7 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         return
     if not is_replaceable(path):
-        with blaming(path), open(path, "wb") as stream:
+        with blaming(path), open(path, "ab") as stream:
             yield stream
         return
     target, draft = Path(path).resolve(), beside(path, f"{secrets.token_hex(4)}.part")

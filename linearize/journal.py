@@ -59,6 +59,14 @@ class Journal:
         """Forget the entries that were not read."""
         self.file.truncate(self.file.tell())
 
+    def restart(self, options: str) -> None:
+        self.file.seek(0)
+        self.cut()
+        self.add(Entry(0, DONE, options))
+
+    def is_empty(self) -> bool:
+        return not self.file.tell() and not os.fstat(self.file.fileno()).st_size
+
     def add(self, entry: Entry) -> None:
         content = entry.text.encode()
         self.file.write(HEADER.pack(entry.checksum, entry.status, len(content), zlib.crc32(content, 1)) + content)

@@ -71,7 +71,7 @@ class Linearizer:
 
     @property
     def _identity(self) -> tuple[bytes, str | None]:
-        return self._file.checksum, self._guide and self._guide.name
+        return self._file.checksum, self._guide.name if self._guide else None
 
     @property
     def engines(self) -> tuple[str, ...]:
@@ -129,6 +129,8 @@ class Linearizer:
         **options: Unpack[Options],
     ) -> Iterator[list[Ordering]]:
         """`nbest` for each sentence, as `order_many` does `order`."""
+        if isinstance(sentences, str | Sentence):
+            raise InputError("this is one sentence; give several in a list, or call `order`")
         require_count("n", n, MAX_WIDTH)
         require_count("jobs", jobs)
         plan, skip = self._plan(**options), skips(on_error)
@@ -170,7 +172,9 @@ class Linearizer:
         It is minus infinity for an order that the engine cannot produce, such as one in which given arcs cross.
         Optional words count as present, and the best of any choices is taken.
         """
-        sentence, (kinds, budget, *_) = as_sentence(words), self._plan(**options)
+        sentence, (kinds, budget, inflector, _) = as_sentence(words), self._plan(**options)
+        if inflector:
+            sentence = Sentence(inflector.out_of_context(sentence.words))
         if any(word.optional for word in sentence):
             sentence = Sentence([replace(word, optional=None) for word in sentence])
         if not sentence.words:
@@ -179,7 +183,8 @@ class Linearizer:
         chosen = self._choose(kinds, sentence, bag)
         if not (chosen.crosses_arcs or bag.is_nested()):
             return -math.inf
-        return chosen.score(bag, budget) + (self._guide.score(chosen, sentence.words) if self._guide else 0)
+        forms = [word.form for word in sentence]
+        return chosen.score(bag, budget) + (self._guide.score(chosen, forms, self._detokenizer) if self._guide else 0)
 
     def rules(self, *, tag: str | None = None, label: str | None = None, coarse: bool = False) -> list[Rule]:
         """The grammar's rules, most frequent first; on request, only those that mention a tag or a label."""
@@ -217,6 +222,10 @@ class Linearizer:
             self._finisher(Inflector) if inflect else None,
             self._finisher(Detokenizer) if detokenize else None,
         )
+
+    @property
+    def _detokenizer(self) -> Detokenizer | None:
+        return self._component(Detokenizer) if Detokenizer.name in self._file.settings else None
 
     def _finisher(self, kind: type[C]) -> C:
         if kind.name not in self._file.settings:
@@ -283,9 +292,11 @@ class Linearizer:
         bag = self._encode(sentence, words)
         engine, asked = self._choose(plan.kinds, sentence, bag), count
 
+        spell = partial(final_forms, plan.inflector, sentence, words)
+
         def search(wanted: int) -> list[Ordering]:
             if self._guide:
-                results = self._guide.search(engine, words, bag, plan.budget, wanted)
+                results = self._guide.search(engine, words, bag, plan.budget, wanted, spell, self._detokenizer)
             else:
                 results = engine.search(bag, plan.budget, wanted)
             distinct: dict[str, Ordering] = {}
@@ -305,16 +316,12 @@ class Linearizer:
         self, plan: Plan, sentence: Sentence, words: Sequence[Word], engine: Engine, result: Result
     ) -> Ordering:
         build: Callable[[], tuple[Word, ...]] = partial(self._complete, words, result)
-        text, spacing = " ".join(result.forms(words)), []
+        forms = final_forms(plan.inflector, sentence, words, result)
+        text, spacing = " ".join(forms), []
         if plan.inflector or plan.detokenizer:
-            final: Sequence[Word] = build()
-            if plan.inflector:
-                # The context chooses by the given tags alone, as the likeliest form was chosen.
-                fixed = [not is_inflected(sentence.words[index]) for index in result.order]
-                forms = plan.inflector.in_context(result.chosen(words), fixed)
-                final = [replace(word, form=other.form) for word, other in zip(final, forms, strict=True)]
-            spacing = plan.detokenizer.space_out(final) if plan.detokenizer else []
-            text = spaced_text(spacing) if spacing else " ".join(word.form for word in final)
+            final = [replace(word, form=form) for word, form in zip(build(), forms, strict=True)]
+            if plan.detokenizer:
+                text = spaced_text(spacing := plan.detokenizer.space_out(final))
             build = partial(tuple, final)
         return Ordering(
             text, result.score, engine.name, result.fallback, sentence.id, None, sentence, build, result.rules, spacing
@@ -322,6 +329,13 @@ class Linearizer:
 
     def _complete(self, words: Sequence[Word], result: Result) -> tuple[Word, ...]:
         return self._component(Analyser).complete(words, self._language, result)
+
+
+def final_forms(inflector: Inflector | None, sentence: Sentence, words: Sequence[Word], result: Result) -> list[str]:
+    if inflector is None:
+        return result.forms(words)
+    fixed = [not is_inflected(sentence.words[index]) for index in result.order]
+    return [word.form for word in inflector.in_context(result.chosen(words), fixed)]
 
 
 def reported(orderings: list[Ordering]) -> list[Ordering]:

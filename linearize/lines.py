@@ -5,16 +5,18 @@ A line that cannot be read comes with a mark in it, so that a reader may skip it
 
 import bz2
 import codecs
+import errno
 import gzip
 import io
 import lzma
 import re
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from itertools import chain
-from typing import cast
+from typing import Any, cast
 
 from .errors import input_error
 from .files import STANDARD_STREAM, FilePath, source_name
@@ -24,7 +26,8 @@ MAX_LINES = 20_000  # in one sentence
 CHUNK_BYTES = 1 << 16
 # No decoder gives a lone surrogate.
 UNDECODED, OVERLONG = "\udcff", "\udcfe"
-ARCHIVES = {re.compile(rb"\x1f\x8b"): gzip, re.compile(rb"BZh[1-9][1\x17]"): bz2, re.compile(rb"\xfd7zXZ"): lzma}
+GZIP_START = b"\x1f\x8b"
+DECOMPRESSORS = {re.compile(rb"BZh[1-9][1\x17]"): bz2.BZ2Decompressor, re.compile(rb"\xfd7zXZ"): lzma.LZMADecompressor}
 BYTE_ORDER_MARKS = {
     "\ufeff".encode(encoding): encoding
     for encoding in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "gb18030")
@@ -76,14 +79,31 @@ def read_batches(path: FilePath, encoding: str | None = None) -> Iterator[list[s
 
 def read_chunks(path: FilePath) -> Iterator[bytes]:
     with ExitStack() as stack:
+        if path == STANDARD_STREAM and sys.stdin is None:
+            raise OSError(errno.EBADF, "it is closed")
         raw = sys.stdin.buffer if path == STANDARD_STREAM else stack.enter_context(open(path, "rb"))
         stream = cast(io.BufferedReader, raw)
         start = stream.peek(6)
-        for magic, module in ARCHIVES.items():
-            if magic.match(start):
-                stream = module.open(raw)
-        while chunk := stream.read1(CHUNK_BYTES):
-            yield chunk
+        source = gzip.GzipFile(fileobj=stream) if start.startswith(GZIP_START) else stream
+        chunks = iter(partial(source.read1, CHUNK_BYTES), b"")
+        kind = next((kind for magic, kind in DECOMPRESSORS.items() if magic.match(start)), None)
+        yield from decompress(chunks, kind) if kind else chunks
+
+
+def decompress(chunks: Iterator[bytes], kind: Callable[[], Any]) -> Iterator[bytes]:
+    """The library's own readers stop without a word at a later stream that is damaged or follows padding."""
+    decompressor = None
+    for data in chunks:
+        while data := data if decompressor else data.lstrip(b"\0"):
+            decompressor = decompressor or kind()
+            while piece := decompressor.decompress(data, CHUNK_BYTES):
+                data = b""
+                yield piece
+                if decompressor.eof:
+                    break
+            data, decompressor = (decompressor.unused_data, None) if decompressor.eof else (b"", decompressor)
+    if decompressor:
+        raise EOFError
 
 
 def decode(chunks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
@@ -98,7 +118,8 @@ def decode(chunks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
 
 
 def split_lines(texts: Iterator[str]) -> Iterator[list[str]]:
-    unfinished, size, refused = [], 0, False
+    unfinished: list[str] = []
+    size, refused = 0, False
     for text in texts:
         # str.splitlines would also split at U+2028 and its kin, which may stand inside a word.
         *lines, rest = text.split("\n")

@@ -30,5 +30,5 @@ def find_metric(name: str) -> BLEU:
 def bootstrap(metric: BLEU, references: Sequence[str], *systems: Sequence[str]) -> list[Any]:
     """For each system, its `score`, half its 95% interval as `ci`, and its `p_value` against the first."""
     named = [(str(number), texts) for number, texts in enumerate(systems)]
-    test = PairedTest(named, {"BLEU": metric}, [references], test_type="bs", n_samples=RESAMPLES)  # type: ignore[arg-type]
+    test = PairedTest(named, {"BLEU": metric}, [references], test_type="bs", n_samples=RESAMPLES)
     return list(test()[1]["BLEU"])

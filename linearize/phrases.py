@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ._word import split_phrase
 from .sentence import Sentence, Span, Word
+from .treebank import subtree_extents
 
 NOUNS = ("NOUN", "PROPN")
 MODIFIERS = ("det", "amod", "nummod", "compound", "nmod:poss", "nmod:desc", "flat", "name")
@@ -37,17 +38,13 @@ def merge(words: Sequence[Word], start: int, end: int) -> Word:
 
 def noun_phrases(words: Sequence[Word]) -> list[Span]:
     """Each noun with the unbroken run of simple modifiers around it. Longer runs from one start come later."""
-    extents = [[index, index + 1, 1] for index in range(len(words))]  # of each subtree: start, end, words
     simple = [True] * len(words)
-    for index, word in enumerate(words):
-        head = word.head
+    for word in words:
+        head = None if has_label(word, MINOR) else word.head
         while head:
-            extent = extents[head - 1]
-            extent[:] = min(extent[0], index), max(extent[1], index + 1), extent[2] + 1
-            simple[head - 1] &= has_label(word, MINOR)
-            head = words[head - 1].head
+            simple[head - 1], head = False, words[head - 1].head
     modifiers: dict[tuple[int | None, int], int] = {}  # by head and one boundary, the other boundary
-    for word, (start, end, size), is_simple in zip(words, extents, simple, strict=True):
+    for word, (start, end, size), is_simple in zip(words, subtree_extents(words), simple, strict=True):
         if word.head and is_simple and end - start == size and has_label(word, MODIFIERS):
             near, far = (end, start) if end < word.head else (start, end)
             modifiers[word.head, near] = far

@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
+from .casing import cased_as
 from .errors import require_share
 from .phrases import with_phrases
 from .sentence import Sentence, SentenceLike, Word, as_gold
@@ -20,6 +21,7 @@ class Setting(NamedTuple):
     xpos: bool = True
     morphology: bool = True  # lemmas and features, which come with labels
     cased: bool = True
+    lemma_cased: bool = False  # with only the capitals that the lemmas have, as forms made from them do
     choices: float = 0  # the share of words that come with other forms
     optional: float = 0  # the share of function words that are optional, among distractors
 
@@ -55,10 +57,12 @@ def scramble(
     require_share("tags", tags)
     require_share("heads", heads)
     random, trees = Random(seed), map(as_gold, sentences)
-    return (
-        Sentence(shuffle(hide(sentence.words, Setting(tags, heads, labels), random), random), id=sentence.id)
-        for sentence in (map(with_phrases, trees) if phrases else trees)
-    )
+
+    def scrambled(sentence: Sentence) -> Sentence:
+        words = [replace(word, choices=None, optional=None, lin=None) for word in sentence]
+        return Sentence(shuffle(hide(words, Setting(tags, heads, labels), random), random), id=sentence.id)
+
+    return map(scrambled, map(with_phrases, trees) if phrases else trees)
 
 
 def hide(words: Sequence[Word], setting: Setting, random: Random) -> list[Word]:
@@ -67,7 +71,7 @@ def hide(words: Sequence[Word], setting: Setting, random: Random) -> list[Word]:
     with_morphology = labelled if setting.morphology else ()
     return [
         Word(
-            word.form if setting.cased else word.form.lower(),
+            spelled(word, setting),
             upos=word.upos if index in with_upos else None,
             xpos=word.xpos if index in with_xpos else None,
             head=word.head if index in attached else None,
@@ -77,9 +81,16 @@ def hide(words: Sequence[Word], setting: Setting, random: Random) -> list[Word]:
             phrase_head=word.phrase_head,
             choices=word.choices if setting.cased else lowered(word.choices),
             optional=word.optional,
+            lin=word.lin if index in attached else None,
         )
         for index, word in enumerate(words)
     ]
+
+
+def spelled(word: Word, setting: Setting) -> str:
+    if setting.lemma_cased and word.lemma:
+        return cased_as(word.form.lower(), word.lemma)
+    return word.form if setting.cased else word.form.lower()
 
 
 def lowered(choices: Sequence[Word | str] | None) -> list[str] | None:

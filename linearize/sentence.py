@@ -1,7 +1,6 @@
 """Sentences and orderings."""
 
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -149,9 +148,7 @@ SentenceLike = Sentence | Ordering | str | Iterable[Word | str]
 
 def failed(error: InputError, sentence: Sentence | None = None) -> Ordering:
     """What stands in the place of a skipped sentence."""
-    if sentence is None:
-        sentence = Sentence(())
-        sentence._checksum = zlib.crc32(str(error).encode(errors="replace"))
+    sentence = Sentence(()) if sentence is None else sentence
     return Ordering("", 0.0, "", False, sentence.id, str(error), sentence)
 
 

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from itertools import count
 from threading import Event, Thread
 from typing import TypeVar
@@ -21,8 +20,11 @@ def map_on_threads(
 ) -> Iterator[R]:
     """`stop` is set at the end."""
     pool = ThreadPoolExecutor(jobs)
+
+    def submit(batch: list[T]) -> "Future[Outcome[R]]":
+        return pool.submit(collect, map(function, batch))
+
     try:
-        submit = partial(pool.submit, lambda batch: collect(map(function, batch)))
         yield from map_in_order(submit, items, may_wait, lambda: jobs, THREAD_BATCH)
     finally:
         stop.set()

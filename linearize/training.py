@@ -29,7 +29,7 @@ from .lines import read_lines
 from .model import ModelFile, Part
 from .phrases import with_phrases
 from .scrambling import fixed
-from .sentence import SentenceLike, as_gold, file_names
+from .sentence import Sentence, SentenceLike, Word, as_gold, file_names
 from .threads import interruptibly
 from .treebank import Tree, gold_trees
 
@@ -88,7 +88,10 @@ def train(
     trees = gold_trees(treebank, delexicalize)
     plain_text, imported = list(read_text(text_paths, encoding)), None if arpa is None else read_arpa(arpa)
     switches = ([kind.name for kind in engines], epochs, seed, phrases, delexicalize, tags, heads, unscaled, ngram)
-    contents = ([word.__reduce__()[1] for word in tree] for tree in chain(trees, [()], references or ()))
+    contents = (
+        ([fields(word) for word in sentence], sentence._markup)
+        for sentence in [*treebank, Sentence(()), *(references or ())]
+    )
     recipe = chain([version("linearize"), switches, imported and imported[0]], contents, plain_text)
     state = Checkpoint(checkpoint, recipe, resume)
     language, folds = interruptibly(lambda: Corpus(trees, plain_text, imported, delexicalize).languages())
@@ -117,8 +120,7 @@ def train(
     }
     repeats = 2 if record["words"] < SMALL_TREEBANK else 1
     labels = Counter(word.label for tree in trees for word in tree if word.label)
-    pretrained = [kind for kind in engines if issubclass(kind, Weighted) and kind.pretrains]
-    parses_text = bool(plain_text and pretrained)
+    parses_text = bool(plain_text) and any(issubclass(kind, Weighted) and kind.pretrained_epochs for kind in engines)
     analysis: dict[str, Any] = {
         "labels": [label for label, _ in labels.most_common(MAX_LABELS)],
         "parses": parses_text or Beam in engines,
@@ -126,19 +128,24 @@ def train(
     parts[Analyser.name], record[Analyser.name] = trainer.fit(
         Analyser, analysis, Analyser.settings, epochs or Analyser.epochs
     )
-    if parses_text and not all(kind.name in state.parts for kind in pretrained):
+    if parses_text:
         trainer.parse_text(Analyser.unpack(parts[Analyser.name]), plain_text)
     for kind in engines:
         if not issubclass(kind, Weighted):
             rules = induce_rules(units, language)
             parts[kind.name], record[kind.name] = rules.pack(), {"rules": len(rules.counts)}
             continue
-        options = {"unscaled": unscaled, "ngram": ngram} if kind is BestFirst else {}
+        options = {"unscaled": unscaled, "ngram": ngram} if kind.name == BestFirst.name else {}
         built = {"labels": [label for label in analysis["labels"] if label != ROOT_LABEL]} if options else {}
         settings = fixed(kind.settings, tags, None if kind.needs_tree else heads)
-        parts[kind.name], history = trainer.fit(kind, options | built, settings, epochs or repeats * kind.epochs)
+        usual = (parses_text and kind.pretrained_epochs) or kind.epochs
+        parts[kind.name], history = trainer.fit(kind, options | built, settings, epochs or repeats * usual)
         record[kind.name] = {**options, **history}
     return Linearizer(interruptibly(lambda: ModelFile.assemble({**parts, "training": Part(record, {})})))
+
+
+def fields(word: Word) -> tuple[object, ...]:
+    return word.form, word.lemma, word.upos, word.xpos, word.feats, word.head, word.label, word.misc, word.phrase_head
 
 
 def induce_rules(trees: list[Tree], language: Language) -> RuleSet:

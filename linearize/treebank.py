@@ -1,6 +1,7 @@
 """Checking training sentences and making their trees derivable."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 from unicodedata import is_normalized, normalize
@@ -9,6 +10,8 @@ from .errors import InputError
 from .sentence import Sentence, Word, error_at
 
 Tree = tuple[Word, ...]
+
+MARKED_LABELS = ("punct", "compound", "conj", "fixed", "flat")
 
 
 class Gold(NamedTuple):
@@ -40,10 +43,26 @@ def gold_trees(sentences: Iterable[Sentence], delexicalize: bool = False) -> lis
 
 def plain(word: Word) -> Word:
     """The word as engines see it, in composed Unicode; and as it stands, without alternatives."""
-    if word.choices is None and not word.optional and is_normalized("NFC", word.form + " " + (word.lemma or "")):
+    if (
+        word.choices is None
+        and not (word.optional or word.lin)
+        and is_normalized("NFC", word.form + " " + (word.lemma or ""))
+    ):
         return word
     lemma = word.lemma and normalize("NFC", word.lemma)
-    return replace(word, form=normalize("NFC", word.form), lemma=lemma, choices=None, optional=None)
+    return replace(word, form=normalize("NFC", word.form), lemma=lemma, choices=None, optional=None, lin=None)
+
+
+def with_marks(tree: Sequence[Word]) -> list[Word]:
+    """With `lin` on the dependents that have it in the Surface Realisation Shared Task."""
+    marked, ranks = list(tree), Counter[tuple[int | None, bool]]()
+    for index in sorted(range(len(tree)), key=lambda index: abs(index + 1 - (tree[index].head or 0))):
+        word = tree[index]
+        if word.head and (word.label or "").partition(":")[0] in MARKED_LABELS:
+            side = word.head, index >= word.head
+            ranks[side] += 1
+            marked[index] = replace(word, lin=ranks[side] if side[1] else -ranks[side])
+    return marked
 
 
 def projective(tree: Tree) -> Tree:
@@ -51,6 +70,18 @@ def projective(tree: Tree) -> Tree:
     return tuple(
         word if word.head == head else replace(word, head=head) for word, head in zip(tree, heads, strict=True)
     )
+
+
+def subtree_extents(words: Sequence[Word]) -> list[tuple[int, int, int]]:
+    """For each word, where its subtree starts and ends, and how many words it has."""
+    extents = [(index, index + 1, 1) for index in range(len(words))]
+    for index, word in enumerate(words):
+        head = word.head
+        while head:
+            start, end, size = extents[head - 1]
+            extents[head - 1] = min(start, index), max(end, index + 1), size + 1
+            head = words[head - 1].head
+    return extents
 
 
 def has_crossing_arcs(words: Iterable[Word]) -> bool:

@@ -1,3 +1,6 @@
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,6 +10,33 @@ import linearize
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
+
+COMMAND = [sys.executable, "-m", "linearize"]
+
+
+def run(*arguments, input="", status=0, **options):
+    command = [*COMMAND, *map(str, arguments)]
+    done = subprocess.run(command, input=input, capture_output=True, text=True, timeout=120, **options)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def heed_ctrl_c():
+    """A child of a background job would inherit that Ctrl-C is ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def row(number, form, head="_", misc="_", *, lemma="_", upos="_", feats="_", label="_", deps="_"):
+    return f"{number}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t{head}\t{label}\t{deps}\t{misc}\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="input", **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return list(linearize.read(tmp_path / name, **options))
+
+    return read
 
 
 @pytest.fixture(scope="session")

@@ -2,22 +2,10 @@ import json
 import select
 import signal
 import subprocess
-import sys
 
 import pytest
 
-COMMAND = [sys.executable, "-m", "linearize"]
-
-
-def run(*arguments, input="", status=0):
-    done = subprocess.run([*COMMAND, *map(str, arguments)], input=input, capture_output=True, text=True, timeout=120)
-    assert done.returncode == status, done.stderr
-    return done
-
-
-def heed_ctrl_c():
-    """A child of a background job would inherit that Ctrl-C is ignored."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+from .conftest import COMMAND, heed_ctrl_c, run
 
 
 def test_the_readme_example():
@@ -43,11 +31,14 @@ def test_train_scramble_order_evaluate(tiny_path, tmp_path):
     [
         (["order", "absent.txt"], 1, "absent.txt: cannot be read"),
         (["order", "-m", __file__], 1, f"{__file__}: this is not a linearize model"),
-        (["order", "--from", "conllu"], 1, "<stdin>:1: the row has 1 columns"),
+        (["order", "--from", "conllu"], 1, "<stdin>:1: the row has 2 columns"),
         (["order", "-o", "absent/out"], 1, "absent/out: cannot be written"),
         (["train", "-", "-o", "absent/model"], 1, "absent/model: cannot be written"),
         (["train", "-", "-o", "unused"], 1, "<stdin>:1: word 1 has no head"),
         (["order", "--timeout", "nan"], 2, "linearize order: Invalid value for '--timeout'"),
+        (["order", "--encoding", "rot13"], 2, "linearize order: Invalid value for '--encoding'"),
+        (["order", "--resume"], 2, "linearize order: --resume needs a file"),
+        (["order", "--to", "svg", "--nbest", 2], 2, "linearize order: --to svg cannot hold"),
         (["scramble", "--tags", "50"], 2, "linearize scramble: Invalid value for '--tags'"),
     ],
 )
@@ -80,6 +71,14 @@ def test_the_grammar_from_rules_to_evaluation(tiny_path, tmp_path):
     report = run("evaluate", tiny_path, "-m", model, input=lists).stdout
     assert "coverage: 100.0% of sentences, 100.0% of configurations" in report
     assert "covered (10): BLEU 100.00, Ulam 1.000; upper bound: BLEU 100.00, Ulam 1.000" in report
+
+
+def test_evaluate_compares_two_outputs(tiny_path, tmp_path):
+    run("scramble", tiny_path, "--to", "text", "-o", tmp_path / "shuffled")
+    result = json.loads(run("evaluate", tiny_path, tiny_path, "--compare", tmp_path / "shuffled", "--json").stdout)
+    assert result["confidence"] == pytest.approx(0, abs=1e-6)
+    assert result["comparison"]["bleu"] < 50 < 1 / result["comparison"]["p_value"]
+    assert run("evaluate", tiny_path, input="a\n", status=1).stderr.startswith("<stdin>: 1 outputs for 10")
 
 
 def test_output_may_name_the_input(tmp_path):

@@ -1,10 +1,11 @@
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import linearize
-from linearize import ModelError
+from linearize import ModelError, Word
 from linearize.model import MAGIC, ModelFile
 
 from . import table1
@@ -55,6 +56,28 @@ def test_unusable_content_is_refused_despite_a_good_checksum(tiny, name, key, va
     (parts[name].arrays if isinstance(value, np.ndarray) else parts[name].settings)[key] = value
     with pytest.raises(ModelError, match="unusable"):
         linearize.Linearizer(ModelFile.assemble(parts)).order("a b", engine=name if name in tiny.engines else "auto")
+
+
+def test_a_model_of_format_1_gives_what_it_gave_at_its_release():
+    """Never retrain this fixture: a change of hashing or of templates must leave it working."""
+    model = linearize.load(Path(__file__).parent / "data" / "format-1.model")
+    tree = [Word(lemma="chase", xpos="VBD", head=0), Word("A dog", head=1), Word("cat", head=1), Word("the", head=3)]
+    free = ["dog", Word(choices=["The", "under"]), "arrived", ".", Word("in", optional=True)]
+    found = [model.order(tree, engine=engine) for engine in model.engines]
+    found += [model.order(free, engine=engine, inflect=True, detokenize=True) for engine in ("beam", "best-first")]
+    assert [(each.engine, each.text, round(each.score, 2)) for each in found] == [
+        ("tree", "A dog chase the cat", 7.14),
+        ("beam", "A dog chase the cat", -6.48),
+        ("best-first", "the cat chase A dog", 0.08),
+        ("grammar", "the cat chase A dog", -24.07),
+        ("beam", "The dog arrived .", -3.57),
+        ("best-first", "The dog arrived .", 0.66),
+    ]
+    assert [(word.upos, word.head, word.label) for word in found[-2].words][:2] == [
+        ("DET", 2, "det"),
+        ("NOUN", 3, "nsubj"),
+    ]
+    assert model.inflect([Word(lemma="she", upos="PRON", xpos="PRP")]).text == "She"
 
 
 def test_hashes_are_pinned():

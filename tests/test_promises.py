@@ -1,5 +1,6 @@
 """The four promises, on random partial forests."""
 
+from dataclasses import replace
 from random import Random
 from time import perf_counter
 
@@ -11,9 +12,9 @@ import linearize
 from linearize import Sentence, Word
 from linearize.scrambling import shuffle
 
-FORMS = ["the", "the", "The", "dog", "dogs", "ran", ",", ".", "of", "zyx", "New York", "é"]
+FORMS = ["the", "the", "The", "dog", "dogs", "ran", ",", ".", "of", "zyx", "New York", "é", "e\u0301"]
 TAGS = [("DET", "DT"), ("NOUN", None), (None, "VBD"), ("PUNCT", "NN"), ("ODD", "ODD")]
-LABELS = ["det", "nsubj", "punct", "odd"]
+LABELS = ["det", "nsubj", "punct", "odd", "root"]
 ENGINES = ["best-first", "beam", "tree", "grammar"]
 STARVED = [{}, {"steps": 1, "beam": 1}, {"steps": 300, "beam": 3}]
 
@@ -23,7 +24,7 @@ def forests(draw, engine):
     length = draw(st.integers(1, 12) | st.integers(1, 12) | st.sampled_from([31, 33, 63, 64, 65, 127, 128, 129]))
     tags, heads, labels = (draw(st.sampled_from([0, 0.5, 0.9, 1])) for _ in range(3))
     heads = 1 if engine in ("tree", "grammar") else heads
-    roots = draw(st.sampled_from([0, 0, 0.2]))
+    roots = draw(st.sampled_from([0, 0, 0.2, 0.6]))
     random = Random(draw(st.integers(0, 2**32)))
     forms = draw(st.sampled_from([FORMS, FORMS[:3], [f"w{index}" for index in range(500)]]))
     words = []
@@ -33,15 +34,36 @@ def forests(draw, engine):
         label = random.choice(LABELS) if random.random() < labels else None
         given_head = head if random.random() < heads else None
         words.append(Word(random.choice(forms), upos=upos, xpos=xpos, head=given_head, label=label, lemma=label))
+    if engine != "grammar" and draw(st.booleans()):
+        places = random.sample(range(-length, length + 1), length)
+        words = [
+            replace(word, lin=place) if word.head is not None and random.random() < 0.4 else word
+            for word, place in zip(words, places, strict=True)
+        ]
+    if engine in ("beam", "best-first"):
+        optional, chosen = (draw(st.sampled_from([0, 0, 0.3, 1])) for _ in range(2))
+        for index, word in enumerate(words):
+            choices = [*random.sample(forms, 2), Word("ran", upos="VERB")] if random.random() < chosen else None
+            words[index] = replace(word, choices=choices, optional=random.random() < optional)
     return shuffle(words, random)
 
 
 def assert_faithful(words, ordering):
     out = ordering.words
-    assert sorted(word.input_id for word in out) == list(range(1, len(words) + 1))
+    place = {word.input_id: index for index, word in enumerate(out)}
+    assert len(place) == len(out) > 0
+    assert place.keys() >= {number for number, word in enumerate(words, 1) if not word.optional}
+    assert place.keys() >= {word.head for word in words if word.head}
+    marked = [(number, word) for number, word in enumerate(words, 1) if word.lin and word.head]
+    for number, word in marked:
+        assert (place[number] > place[word.head]) == (word.lin > 0)
+        assert all(place[number] < place[n] for n, other in marked if other.head == word.head and word.lin < other.lin)
     assert ordering.text == " ".join(word.form for word in out)
     for word in out:
         source = words[word.input_id - 1]
+        if source.choices:
+            assert word.form in [choice.form for choice in source.choices]
+            source = replace(source, form=word.form, upos=source.upos if word.form != "ran" else None)
         assert (word.form, word.lemma, word.feats) == (source.form, source.lemma, source.feats)
         assert None not in (word.upos, word.xpos, word.label)
         for name in ("upos", "xpos", "label"):
@@ -52,7 +74,7 @@ def assert_faithful(words, ordering):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-@settings(max_examples=150)
+@settings(max_examples=250)
 @given(
     data=st.data(), budget=st.sampled_from([*STARVED, {"timeout": 0}, {"timeout": 0.001}]), n=st.sampled_from([1, 4])
 )
@@ -69,9 +91,8 @@ def test_words_tags_and_heads_are_kept(english, engine, data, budget, n):
 @given(data=st.data(), budget=st.sampled_from(STARVED), seed=st.integers())
 def test_input_order_does_not_matter(english, engine, data, budget, seed):
     words = data.draw(forests(engine))
-    assert english.order(words, engine=engine, **budget) == english.order(
-        shuffle(words, Random(seed)), engine=engine, **budget
-    )
+    others = [replace(word, choices=word.choices and word.choices[::-1]) for word in shuffle(words, Random(seed))]
+    assert english.order(words, engine=engine, **budget) == english.order(others, engine=engine, **budget)
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -68,7 +68,7 @@ class Weighted(Component):
     epochs: ClassVar[int]
     settings: ClassVar[Sequence[Setting]]  # the mix to train on
     dropout: ClassVar[float] = 0  # the share of features that each example is learnt without
-    pretrains: ClassVar[bool] = False  # whether it first learns from the plain text, as the analyser parses it
+    pretrained_epochs: ClassVar[int] = 0  # if it first learns from the plain text, as the analyser parses it
     lifts_arcs: ClassVar[bool] = True  # whether the heads given in training are those of the projective tree
 
     def __init__(self, weights: Weights, options: dict[str, Any]) -> None:

@@ -18,12 +18,19 @@ KEPT = 3  # orders of each subtree
 
 class Tree(Engine, Weighted):
     name = "tree"
-    templates = "families/1"
+    templates = "families/2"
     table_bits = 22
-    epochs = 6
-    settings = (*[Setting(1, 1, 1)] * 5, *[Setting(1, 1)] * 4, Setting(1, 1, 0.5), Setting(0.5, 1), Setting(0, 1))
+    epochs = 8
+    settings = (
+        *[Setting(1, 1, 1)] * 3,
+        *[Setting(1, 1, 1, lemma_cased=True)] * 4,
+        *[Setting(1, 1)] * 5,
+        Setting(1, 1, 0.5),
+        Setting(0.5, 1),
+        Setting(0, 1),
+    )
     dropout = 0.3
-    pretrains = True
+    pretrained_epochs = 10
     lifts_arcs = False
     needs_tree = True
     repeats_texts = True

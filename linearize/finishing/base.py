@@ -46,11 +46,3 @@ def fit(examples: Sequence[Example]) -> Weights:
             classify(learner, *example)
             learner.tick()
     return Weights.quantize(learner.averaged())
-
-
-def cased_as(form: str, model: str) -> str:
-    """A lower-cased form, with the capitals of the model as far as the two agree."""
-    shared = 0
-    while shared < min(len(form), len(model)) and model[shared].lower() == form[shared]:
-        shared += 1
-    return model[:shared] + form[shared:]

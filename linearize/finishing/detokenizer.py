@@ -4,12 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, Self
 
 from .._classifier import classify, hash_features
 from .._weights import Weights
+from ..casing import cased_as
 from ..sentence import Sentence, Spaced, Word
-from .base import Example, Finisher, cased_as, fit
+from .base import Example, Finisher, fit
 
 GAPS = SPACE, TIGHT, CONTRACTED = "space", "tight", "contracted"
 RUNS = re.compile(r"(.)\1+")
@@ -35,6 +37,8 @@ class Detokenizer(Finisher):
                 seen[spelled(sentence.words[start:end])][row[1].lower()] += 1
             features = describe(sentence.words, gaps)
             examples += [Example(each, GAPS, gap) for each, gap in zip(features, gaps, strict=False)]
+            pairs = (describe_pair(*pair) for pair in list_pairs(sentence.words))
+            examples += [Example(each, GAPS, gap) for each, gap in zip(pairs, gaps, strict=False)]
         commonest = {words: forms.most_common(1)[0][0] for words, forms in seen.items()}
         return cls({words: form for words, form in commonest.items() if form != words.replace("\t", "")}, fit(examples))
 
@@ -48,6 +52,10 @@ class Detokenizer(Finisher):
                 tokens.append(Spaced(start, end, self.contract(words[start:end]), gap == SPACE))
                 start = end
         return tokens
+
+    def gap(self, left: str, right: str, left_is_odd: bool, right_is_odd: bool) -> str:
+        """The decision from two forms alone, given whether each has come an odd number of times."""
+        return classify(self.weights, describe_pair(left, right, left_is_odd, right_is_odd), GAPS)
 
     def contract(self, words: Sequence[Word]) -> str:
         joined = "".join(word.form for word in words)
@@ -66,20 +74,38 @@ def shape(form: str) -> str:
     return RUNS.sub(r"\1", "".join(kinds))[:4]
 
 
+def list_pairs(words: Sequence[Word]) -> Iterator[tuple[str, str, bool, bool]]:
+    """Neighbours, and whether each is a mark that has come an odd number of times, as an open quotation mark has."""
+    odd: set[str] = set()
+    for left, right in pairwise(word.form for word in words):
+        if not left[0].isalnum():
+            odd ^= {left}
+        yield left, right, left in odd, right in odd
+
+
+def describe_pair(left: str, right: str, left_is_odd: bool, right_is_odd: bool) -> bytes:
+    left_shape, right_shape, left, right = shape(left), shape(right), left.lower(), right.lower()
+    views: list[tuple[str, str | int]] = [
+        (left, right),
+        (left, left_is_odd),
+        (right, right_is_odd),
+        (left_shape, right_shape),
+    ]
+    return hash_features([("pair", *view) for view in (*views, (left, right_shape), (left_shape, right))])
+
+
 def describe(words: Sequence[Word], gaps: Sequence[str]) -> Iterator[bytes]:
     """The features of each gap, which look at the decision before it."""
     shapes = [*(shape(word.form) for word in words), "", ""]
-    seen = Counter[str]()
-    for index in range(len(words) - 1):
+    for index, (_, _, left_is_odd, right_is_odd) in enumerate(list_pairs(words)):
         a, b = words[index], words[index + 1]
         left, right = a.form.rpartition(" ")[2].lower(), b.form.partition(" ")[0].lower()
-        seen[left] += 1  # an odd count tells an opening quotation mark
         left_shape, right_shape, previous = shapes[index], shapes[index + 1], gaps[index - 1] if index else None
         yield hash_features(
             [
                 (left, right),
-                (left, seen[left] % 2),
-                (right, seen[right] % 2),
+                (left, left_is_odd),
+                (right, right_is_odd),
                 (left_shape, right_shape),
                 (left, right_shape),
                 (left_shape, right),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 MAX_ENDING = 5
+PRIOR = 2  # how many lemmas a vaguer ending is worth
 MIN_STEM = 3  # for a change at the start to count as one
 
 
@@ -42,14 +43,14 @@ class Analogies:
             for ending in endings(lemma):
                 self.edits[ending][edit] += 1
 
-    def inflect(self, lemma: str) -> str:
-        """Each longer ending's counts are smoothed with the estimate from the shorter ones."""
+    def inflect(self, lemma: str) -> tuple[float, str]:
+        """The likeliest form, after its probability. Each ending's counts are smoothed with those of vaguer ones."""
         shares: dict[Edit, float] = {}
         for ending in endings(lemma):
             counts = {edit: count for edit, count in self.edits.get(ending, {}).items() if edit.fits(lemma)}
-            total = sum(counts.values()) + 1.5
-            shares = {edit: (counts.get(edit, 0) + 1.5 * shares.get(edit, 0)) / total for edit in {**shares, **counts}}
-        return max(shares, key=shares.__getitem__).apply(lemma) if shares else lemma
+            total = sum(counts.values()) + PRIOR
+            shares = {edit: (counts.get(edit, 0) + PRIOR * shares.get(edit, 0)) / total for edit in shares | counts}
+        return max(((share, edit.apply(lemma)) for edit, share in shares.items()), default=(0, lemma))
 
 
 def endings(lemma: str) -> list[str]:

@@ -4,23 +4,28 @@ A form is looked up; or else taken from other features that nearly always give t
 Where the treebank has several, the words around decide.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from math import sqrt
 from typing import Any, Self
 from unicodedata import normalize
 
 from .._classifier import classify, hash_features
 from .._weights import Weights
+from ..casing import cased_as
 from ..sentence import Word
 from ..treebank import Tree
-from .base import Example, Finisher, cased_as, fit
+from .base import Example, Finisher, fit
 from .edits import Analogies
 
 Tags = tuple[str | None, str | None, str | None]  # UPOS, XPOS and features
+ADDRESS = re.compile(r"[/@]|\w\.\w")  # of the web or mail, which takes no capital
 MIN_RIVAL = 2  # sightings of a further form, for the context to consider it
 AGREEMENT = 0.8  # of two sets of tags over the lemmas that have both, for one to stand in for the other
+MIN_PROBABILITY = 0.3  # of an analogy, to beat a seen form of the lemma; half as much to beat the lemma itself
 MIN_LEMMAS = 3  # to draw analogies from
 
 
@@ -57,11 +62,10 @@ class Inflector(Finisher):
         for tree in trees:
             candidates = [untrained.candidates(word) for word in tree]
             defaults = [each[0] for each in candidates]
-            examples += [
-                Example(describe(tree, defaults, index), outcomes, word.form.lower())
-                for index, (word, outcomes) in enumerate(zip(tree, candidates, strict=True))
-                if len(outcomes) > 1 and word.form.lower() in outcomes
-            ]
+            for index, (word, outcomes) in enumerate(zip(tree, candidates, strict=True)):
+                if len(outcomes) > 1 and word.form.lower() in outcomes:
+                    examples.append(Example(describe(tree, defaults, index), outcomes, word.form.lower()))
+                    defaults[index] = word.form.lower()
         return cls(tables, fit(examples))
 
     def out_of_context(self, words: Sequence[Word]) -> list[Word]:
@@ -78,11 +82,11 @@ class Inflector(Finisher):
         defaults, finished = [word.form.lower() for word in words], list(words)
         for index, word in enumerate(words):
             if not fixed[index] and word.lemma and len(outcomes := self.candidates(word)) > 1:
-                form = classify(self.weights, describe(words, defaults, index), outcomes)
+                defaults[index] = form = classify(self.weights, describe(words, defaults, index), outcomes)
                 finished[index] = replace(word, form=cased_as(form, word.lemma))
-        first = next((index for index, word in enumerate(finished) if any(map(str.isalnum, word.form))), None)
-        if self.capitalises and first is not None and (form := finished[first].form).islower() and "/" not in form:
-            finished[first] = replace(finished[first], form=form[0].title() + form[1:])
+        first = next((index for index, word in enumerate(finished) if any(map(str.isalnum, word.form))), 0)
+        if self.capitalises and finished and not fixed[first]:
+            finished[first] = replace(finished[first], form=capitalised(finished[first].form))
         return finished
 
     def candidates(self, word: Word) -> list[str]:
@@ -93,13 +97,21 @@ class Inflector(Finisher):
         if forms := self.forms.get(tags, {}).get(lemma):
             return forms
         if word.xpos is None and word.feats is None:
-            return [lemma]  # nothing asks for another form
+            return [word.form.lower()]  # nothing asks for another form
+        wanted = traits(tags)
+        if fuller := [other for other in self.tags_of.get(lemma, ()) if wanted <= self.traits[other]]:
+            return self.forms[max(fuller, key=lambda other: len(self.forms[other]) / 2 ** len(self.traits[other]))][
+                lemma
+            ]
         closest, pattern = self.nearest(tags)
         if forms := self.forms[closest].get(lemma):
             return forms
         stand_ins = [(self.agreement(closest, other), other) for other in self.tags_of.get(lemma, ())]
         share, other = max(stand_ins, key=lambda pair: pair[0], default=(0, tags))
-        return self.forms[other][lemma] if share >= AGREEMENT else [self.analogies(pattern).inflect(lemma)]
+        probability, guess = self.analogies(pattern).inflect(lemma)
+        if share >= AGREEMENT or (stand_ins and probability < MIN_PROBABILITY):
+            return self.forms[other][lemma]
+        return [guess if probability >= MIN_PROBABILITY / 2 else lemma]
 
     def find_nearest(self, tags: Tags) -> tuple[Tags, Tags]:
         """The seen tags that are most like these, and the nearest with enough lemmas for analogies."""
@@ -107,7 +119,9 @@ class Inflector(Finisher):
 
         def likeness(other: Tags) -> tuple[float, int]:
             theirs = self.traits[other]
-            return len(wanted & theirs) - len(theirs - wanted) / 4 + 2 * (tags[0] == other[0]), len(self.forms[other])
+            # Where no features are given, those of the others say nothing against them.
+            surplus = len(theirs - wanted) / 4 if tags[2] else 0
+            return len(wanted & theirs) - surplus + 2 * (tags[0] == other[0]), len(self.forms[other])
 
         ranked = sorted(self.forms, key=likeness, reverse=True)
         rich = (other for other in ranked if len(self.forms[other]) >= MIN_LEMMAS and other[0] == ranked[0][0])
@@ -118,13 +132,17 @@ class Inflector(Finisher):
         ours, theirs = self.forms[first], self.forms[second]
         same = [ours[lemma][0] == theirs[lemma][0] for lemma in ours.keys() & theirs.keys()]
         prior = len(self.traits[first] & self.traits[second]) / max(1, len(self.traits[first] | self.traits[second]))
-        return (sum(same) + prior**0.5) / (len(same) + 1)
+        return (sum(same) + sqrt(prior)) / (len(same) + 1)
 
 
 def is_inflected(word: Word) -> bool:
     """A phrase's lemma is that of its head word, unless it has spaces too."""
     is_phrase = " " in word.form and word.phrase_head != 0 and " " not in (word.lemma or "")
     return bool(word.lemma and word.lemma.strip()) and word.choices is None and not is_phrase
+
+
+def capitalised(form: str) -> str:
+    return form[0].title() + form[1:] if form.islower() and not ADDRESS.search(form) else form
 
 
 def key(word: Word) -> str:

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from ..errors import InputError, input_error, skips
 from ..files import STANDARD_STREAM, FilePath, source_name, write_texts
@@ -83,6 +83,8 @@ def write(
 
 def render(writer: Writer, item: Written, number: int, skip: bool) -> tuple[str, bool]:
     """The text, and whether the sentence was skipped, here or before."""
+    if not isinstance(item, Sentence | Ordering) and not (item and isinstance(item[0], Ordering)):
+        item = Sentence(cast(str, item))
     first = item if isinstance(item, Sentence | Ordering) else item[0]
     skipped = isinstance(first, Ordering) and first.error is not None
     try:
@@ -112,7 +114,8 @@ def find(formats: dict[str, T], name: str) -> T:
 def list_files(path: FilePath) -> Sequence[FilePath]:
     if path == STANDARD_STREAM or not os.path.isdir(path):
         return [path]
-    files = [file for file in sorted(Path(path).rglob("*")) if file.is_file() and not file.name.startswith(".")]
+    files = [file for file in sorted(Path(path).rglob("*")) if file.is_file()]
+    files = [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
     if treebanks := [file for file in files if format_by_name(file) in READERS.keys() - {"text"}]:
         return treebanks
     raise input_error(source_name(path), None, "the folder has no .mrg, .conllu or like files; name the file to read")

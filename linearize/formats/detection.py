@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from .._columns import COLUMNS, NOT_A_WORD, SENT_ID
+from .._columns import COLUMNS, DECLARED_COLUMNS, NOT_A_WORD, SENT_ID
 from ..files import COMPRESSORS, FilePath
 from ..lines import MAX_LINES
 from .conllu import TASK_FEATURE
@@ -13,7 +13,7 @@ from .conllu import TASK_FEATURE
 SUFFIXES = {
     ".text": "text",
     ".conllu": "conllu",
-    ".conll": "conllu",
+    ".conll": "conllx",
     ".conllx": "conllx",
     ".conll09": "conll2009",
     ".conll2009": "conll2009",
@@ -22,10 +22,11 @@ SUFFIXES = {
     ".zgen": "zgen",
     ".svg": "svg",
 }
-JSON_OBJECT = re.compile(r'\s*\{\s*"[^"]*"\s*:')
-# A tag follows its bracket at once, and some brackets hold a tag and a word.
-BRACKETS = re.compile(r"\s*\(([^\s()]*\s*\()+[^\s()]+[ \t]+[^\s()]+\s*\)")
+JSON_OBJECT = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
+# After any markup or failed parses: brackets in brackets, the innermost with a tag in capitals and a word.
+BRACKETS = re.compile(r"(\s*(<[^<>]*>|\(\(\)\)))*\s*\(([^\s()]*\s*\()+[^\s()a-z]+\s+[^\s()]+\s*\)")
 OPEN_BRACKETS = re.compile(r"\s*(\(\s*)?(\([A-Z][^\s()]*\s*)+")
+PROJECTIVE_HEAD = re.compile(r"([^\t]+\t){8}\d+\t")  # where CoNLL-U has DEPS
 SUBMITTED_TEXT = re.compile(r"#\s*text\s*=")
 
 
@@ -37,7 +38,7 @@ def format_by_name(path: FilePath) -> str | None:
 def detect(path: FilePath, batches: Iterator[list[str]]) -> tuple[str, list[str]]:
     """The format, and the lines that were read to tell it. On a pipe, only an unfinished start waits for more."""
     named = format_by_name(path)
-    if named not in (None, "conllu", "svg"):
+    if named not in (None, "conllu", "conllx", "svg"):
         return named, []
     seen: list[str] = []
     found = None
@@ -48,9 +49,11 @@ def detect(path: FilePath, batches: Iterator[list[str]]) -> tuple[str, list[str]
             break
     else:
         found = format_by_content([*seen, "", "."])
-    # Files named for CoNLL-U often hold one of its kin.
-    if named == "conllu" and found not in ("conllx", "conll2009", "sr"):
-        found = "conllu"
+    # Files named for one of the column formats often hold another.
+    if named in ("conllu", "conllx") and found not in ("conllu", "conllx", "conll2009", "sr"):
+        found = named
+    if named == "conllu" and found == "conllx" and not any(map(PROJECTIVE_HEAD.match, seen[:99])):
+        found = named  # with a short row
     if found == "conllu" and any(map(TASK_FEATURE.search, seen)):
         found = "sr"
     return found or "text", seen
@@ -60,6 +63,8 @@ def format_by_content(lines: list[str]) -> str | None:
     """None if the next line is needed."""
     start = next((index for index, line in enumerate(lines) if line.strip() and line[0] != "#"), len(lines))
     named = any(map(SENT_ID.match, lines[:start]))
+    if any(line.startswith(DECLARED_COLUMNS) for line in lines[:start]):
+        return "conllu"
     if start < len(lines) and (columns := format_by_row(lines[start])) and not is_submission(lines[: start + 1]):
         return columns
     if is_submission(lines[: start + 1]):
@@ -87,14 +92,19 @@ def format_by_row(line: str) -> str | None:
     """A faulty row counts too, so that it gets an error instead of being ordered as words."""
     tabbed = "\t" in line.strip()
     first, *rest = line.strip().split("\t") if tabbed else line.split()
-    if [name.upper() for name in (first, *rest[:2])] in (["ID", "FORM", "LEMMA"], ["ID", "WORD", "LEMMA"]):
+    if first.upper() == "ID" and len(rest) >= 5 and rest[0].upper() in ("FORM", "WORD", "TOKEN"):
         return "conll2009" if len(rest) > COLUMNS else "conllu"
     if not (first.isdecimal() or NOT_A_WORD.fullmatch(first)):
         return None
-    head = rest[7 if len(rest) > COLUMNS else 5 :][:2]
-    filled = tabbed and len(rest) >= 7 and head[0].isdecimal() and not rest[9 if len(rest) > COLUMNS else 6].isdecimal()
-    if not filled and not ("_" in rest[1:] and (tabbed or (first[0] in "01" and len(rest) >= 7))):
+    opens, tagged = first == "1" or not first.isdecimal(), len(rest) >= 5 and rest[2 + (len(rest) > COLUMNS)].isupper()
+    head, label = (7, 9) if len(rest) > COLUMNS else (5, 6)
+    attached = len(rest) >= 7 and rest[head].isdecimal() and not rest[label].isdecimal()
+    if "_" in rest[1:]:
+        is_row = tabbed or (opens and len(rest) >= 7)
+    else:
+        is_row = opens and ((attached or tagged) if tabbed else (attached and tagged))
+    if not is_row:
         return None
-    if len(rest) > COLUMNS and (tabbed or not rest[-1].count("=")):
+    if len(rest) > COLUMNS and (tabbed or "=" not in rest[-1]):
         return "conll2009"
-    return "conllx" if len(rest) == 7 or (len(rest) == COLUMNS - 1 and rest[7].isdecimal()) else "conllu"
+    return "conllx" if len(rest) in (5, 6, 7) or (len(rest) == COLUMNS - 1 and rest[7].isdecimal()) else "conllu"

@@ -72,10 +72,8 @@ def parse_word(word: Any, name: str, nested: bool = False) -> Word:
     fields = {key: value for key, value in word.items() if value is not None}
     if isinstance(choices := fields.get("choices"), list):
         fields["choices"] = [parse_word(choice, f"a choice of {name}", nested=True) for choice in choices]
-    if "form" not in fields and "choices" not in fields:
-        if "lemma" not in fields:
-            raise InputError(f"{name} has no form; give a form, a lemma or choices")
-        fields["form"] = fields["lemma"]
+    if not fields.keys() & {"form", "lemma", "choices"}:
+        raise InputError(f"{name} has no form; give a form, a lemma or choices")
     if isinstance(feats := fields.get("feats"), dict):
         fields["feats"] = "|".join(f"{name}={feats[name]}" for name in sorted(feats, key=str.lower)) or None
     return Word(**fields)

@@ -50,7 +50,9 @@ def split_trees(batches: Iterable[list[str]]) -> Iterator[list[Record]]:
 def starts_anew(tree: list[str], line: str) -> bool:
     """Whether the tree lacks a closing bracket, since this line opens another one like it in the margin."""
     ours, theirs = OPENING.match(tree[0]), OPENING.match(line)
-    return bool(ours and theirs and ours[0] == theirs[0]) and all(inner[:1] != "(" for inner in tree[1:])
+    if not (ours and theirs and ours[0] == theirs[0]):
+        return False
+    return tree[-1].replace(" ", "")[-2:] in ("))", "") and all(inner[:1] != "(" for inner in tree[1:])
 
 
 def cut_at_ends(line: str, depth: int) -> Iterator[tuple[str, int]]:

@@ -1,0 +1,66 @@
+"""Word choice and optional words: two tasks made from dev as bags, with the alternatives that train has."""
+
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+import click
+
+import linearize
+from linearize import Linearizer, Sentence, Word
+from linearize.alternatives import FUNCTION_TAGS, Alternatives
+from linearize.scrambling import shuffle
+
+from . import results
+from .data import SEED, Treebank
+from .results import Results, Values, bleu
+
+
+def choices(model: Linearizer, gold: list[Sentence], alternatives: Alternatives, engine: str) -> Values:
+    random, right, commonest, outputs = Random(SEED), [], [], []
+    for sentence in gold:
+        words = random.sample(sentence.words, len(sentence))
+        options = [sorted([word.form, *alternatives.other_forms(word)]) for word in words]
+        outputs.append(model.order([Word(choices=forms) for forms in options], engine=engine))
+        for found in outputs[-1].words:
+            index = (found.input_id or 0) - 1
+            if len(options[index]) > 1:
+                word = words[index]
+                right.append(found.form == word.form)
+                commonest.append(alternatives.forms[word.lemma, word.upos].most_common(1)[0][0] == word.form.lower())
+    return {
+        "accuracy, %": 100 * fmean(right),
+        "the most frequent form, %": 100 * fmean(commonest),
+        "BLEU": bleu(gold, outputs),
+    }
+
+
+def optional(model: Linearizer, gold: list[Sentence], alternatives: Alternatives, engine: str) -> Values:
+    random, right, kept, wanted, outputs = Random(SEED), 0, 0, 0, []
+    for sentence in gold:
+        offered = alternatives.with_optional(sentence.words, 1, 1, random)
+        words = shuffle([Word(word.form, optional=word.optional) for word in offered], random)
+        outputs.append(model.order(words, engine=engine))
+        expected = Counter(word.form for word in sentence if word.upos in FUNCTION_TAGS)
+        found = Counter(word.form for word in outputs[-1].words if words[(word.input_id or 0) - 1].optional)
+        right, kept, wanted = right + (expected & found).total(), kept + found.total(), wanted + expected.total()
+    scores = {"precision, %": right / kept, "recall, %": right / wanted, "F1": 2 * right / (kept + wanted)}
+    return {name: 100 * score for name, score in scores.items()} | {"BLEU": bleu(gold, outputs)}
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=Path)
+@click.option("-m", "--model", "path", type=Path)
+@results.option
+def main(folder: Path, path: Path | None, folder_of_results: Path) -> None:
+    treebank, model, stored = Treebank.find(folder), linearize.load(path), Results(folder_of_results, "choice")
+    alternatives = Alternatives([sentence.words for sentence in treebank.gold("train")])
+    for task in (choices, optional):
+        for engine in ("auto", "best-first"):
+            stored.row(task.__name__, engine, partial(task, model, treebank.gold(), alternatives, engine))
+
+
+if __name__ == "__main__":
+    main()
