@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
 from functools import partial
 from time import monotonic
@@ -61,6 +62,8 @@ def map_on_cluster(
             yield from map_in_order(lambda batch: submit(Batch(batch)), items, may_wait, count_threads, BATCH)
         except KilledWorker as error:
             raise SetupError(f"a batch ended every worker that tried it ({error.task}); see their logs") from None
+        except (CancelledError, OSError) as error:
+            raise SetupError(f"the cluster was lost ({error}); start it again, and resume") from None
 
 
 class Batch(list[Any]):

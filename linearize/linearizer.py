@@ -21,6 +21,7 @@ from .engines.grammar import Grammar
 from .errors import InputError, ModelError, missing_extra, require_count, skips
 from .files import FilePath, replacing
 from .finishing.detokenizer import Detokenizer
+from .finishing.finish import Finish
 from .finishing.inflector import Inflector, is_inflected
 from .grammar.rules import Rule
 from .model import ModelFile
@@ -43,8 +44,7 @@ class Plan(NamedTuple):
 
     kinds: list[type[Engine]]
     budget: Budget
-    inflector: Inflector | None
-    detokenizer: Detokenizer | None
+    finish: Finish
 
 
 class Linearizer:
@@ -172,11 +172,9 @@ class Linearizer:
         It is minus infinity for an order that the engine cannot produce, such as one in which given arcs cross.
         Optional words count as present, and the best of any choices is taken.
         """
-        sentence, (kinds, budget, inflector, _) = as_sentence(words), self._plan(**options)
-        if inflector:
-            sentence = Sentence(inflector.out_of_context(sentence.words))
-        if any(word.optional for word in sentence):
-            sentence = Sentence([replace(word, optional=None) for word in sentence])
+        sentence, (kinds, budget, finish) = as_sentence(words), self._plan(**options)
+        if finish.inflector or any(word.optional for word in sentence):
+            sentence = Sentence([replace(word, optional=None) for word in finish.prepare(sentence)])
         if not sentence.words:
             return 0.0
         bag = self._encode(sentence)
@@ -219,8 +217,7 @@ class Linearizer:
         return Plan(
             self._candidates(engine),
             Budget(timeout=timeout, steps=steps, beam=beam, grammar=GrammarOptions(**switches)),
-            self._finisher(Inflector) if inflect else None,
-            self._finisher(Detokenizer) if detokenize else None,
+            Finish(self._finisher(Inflector) if inflect else None, self._finisher(Detokenizer) if detokenize else None),
         )
 
     @property
@@ -288,11 +285,10 @@ class Linearizer:
     def _nbest(self, plan: Plan, count: int, sentence: Sentence) -> list[Ordering]:
         if not sentence.words:
             return [Ordering("", 0.0, plan.kinds[0].name, False, sentence.id, None, sentence)]
-        words = plan.inflector.out_of_context(sentence.words) if plan.inflector else sentence.words
+        words = plan.finish.prepare(sentence)
         bag = self._encode(sentence, words)
         engine, asked = self._choose(plan.kinds, sentence, bag), count
-
-        spell = partial(final_forms, plan.inflector, sentence, words)
+        spell = partial(plan.finish.forms, sentence, words)
 
         def search(wanted: int) -> list[Ordering]:
             if self._guide:
@@ -301,7 +297,9 @@ class Linearizer:
                 results = engine.search(bag, plan.budget, wanted)
             distinct: dict[str, Ordering] = {}
             for result in results:
-                ordering = self._finish(plan, sentence, words, engine, result)
+                forms, build = spell(result), partial(self._complete, words, result)
+                facts = " ".join(forms), result.score, engine.name, result.fallback, sentence.id
+                ordering = plan.finish.apply(Ordering(*facts, None, sentence, build, result.rules), forms)
                 distinct.setdefault(ordering.text, ordering)
             return list(distinct.values())
 
@@ -312,30 +310,8 @@ class Linearizer:
             may_widen, orderings = len(wider) > len(orderings), max(orderings, wider, key=len)
         return orderings[:count]
 
-    def _finish(
-        self, plan: Plan, sentence: Sentence, words: Sequence[Word], engine: Engine, result: Result
-    ) -> Ordering:
-        build: Callable[[], tuple[Word, ...]] = partial(self._complete, words, result)
-        forms = final_forms(plan.inflector, sentence, words, result)
-        text, spacing = " ".join(forms), []
-        if plan.inflector or plan.detokenizer:
-            final = [replace(word, form=form) for word, form in zip(build(), forms, strict=True)]
-            if plan.detokenizer:
-                text = spaced_text(spacing := plan.detokenizer.space_out(final))
-            build = partial(tuple, final)
-        return Ordering(
-            text, result.score, engine.name, result.fallback, sentence.id, None, sentence, build, result.rules, spacing
-        )
-
     def _complete(self, words: Sequence[Word], result: Result) -> tuple[Word, ...]:
         return self._component(Analyser).complete(words, self._language, result)
-
-
-def final_forms(inflector: Inflector | None, sentence: Sentence, words: Sequence[Word], result: Result) -> list[str]:
-    if inflector is None:
-        return result.forms(words)
-    fixed = [not is_inflected(sentence.words[index]) for index in result.order]
-    return [word.form for word in inflector.in_context(result.chosen(words), fixed)]
 
 
 def reported(orderings: list[Ordering]) -> list[Ordering]:

@@ -1,0 +1,35 @@
+"""What the options `inflect` and `detokenize` do before and after a search."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from ..engines.base import Result
+from ..sentence import Ordering, Sentence, Word, spaced_text
+from .detokenizer import Detokenizer
+from .inflector import Inflector, is_inflected
+
+
+class Finish(NamedTuple):
+    inflector: Inflector | None
+    detokenizer: Detokenizer | None
+
+    def prepare(self, sentence: Sentence) -> Sequence[Word]:
+        """The words for the engine to order."""
+        return self.inflector.out_of_context(sentence.words) if self.inflector else sentence.words
+
+    def forms(self, sentence: Sentence, prepared: Sequence[Word], result: Result) -> list[str]:
+        """The forms that a result is written with."""
+        if self.inflector is None:
+            return result.forms(prepared)
+        fixed = [not is_inflected(sentence.words[index]) for index in result.order]
+        return [word.form for word in self.inflector.in_context(result.chosen(prepared), fixed)]
+
+    def apply(self, ordering: Ordering, forms: list[str]) -> Ordering:
+        if not any(self):
+            return ordering
+        words = [replace(word, form=form) for word, form in zip(ordering.words, forms, strict=True)]
+        spacing = self.detokenizer.space_out(words) if self.detokenizer else ()
+        text = spaced_text(spacing) if spacing else ordering.text
+        return replace(ordering, text=text, _build_words=partial(tuple, words), _spacing=spacing)
