@@ -67,8 +67,8 @@ def test_texts_score_as_in_a_plain_pass_over_them_as_people_write(name, monkeypa
 def test_it_knows_what_the_treebank_does_not(name):
     model = load(name)
     assert model.order("capital the Paris of France is .").text == "Paris is the capital of France ."
-    names = [Word("Juliet", head=0), Word("Romeo", head=1), Word("and", head=1)]
-    assert model.order(names).text == "Romeo and Juliet"
+    tree = [Word("wrote", head=0), Word("Hamlet", head=1), Word("Shakespeare", head=1), Word(".", head=1)]
+    assert model.order(tree).text == "Shakespeare wrote Hamlet ."
 
 
 def test_choices_and_optional_words_still_work():
