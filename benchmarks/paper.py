@@ -7,7 +7,7 @@ Base noun phrases are units in Penn files. A run that is stopped goes on where i
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 import click
@@ -39,10 +39,10 @@ class Experiments:
         path, seconds = self.folder / "models" / f"{self.treebank.name}.{name}.model", []
 
         def progress(items: Sequence[int], title: str) -> Iterator[int]:
-            started = perf_counter()
+            started = process_time()
             yield from tqdm(items, f"{name}: {title}", leave=False, disable=None)
             if title.startswith(ENGINE):
-                seconds.append(perf_counter() - started)
+                seconds.append(process_time() - started)
 
         if not path.exists():
             trees = self.treebank.gold("train")

@@ -65,7 +65,7 @@ def epochs(tables: Tables) -> Figure:
         scores.plot(numbers, rows[setting]["BLEU"], color=COLOURS[setting], marker="o", label=setting)
     seconds.plot(numbers, rows["bag"]["seconds"], color=COLOURS["bag"], marker="o")
     scores.set(title="Figure 1", xlabel="epoch", ylabel="dev BLEU", xticks=numbers)
-    seconds.set(title="Figure 2", xlabel="epoch", ylabel="seconds of training on bags", xticks=numbers)
+    seconds.set(title="Figure 2", xlabel="epoch", ylabel="CPU seconds of training on bags", xticks=numbers)
     seconds.set_ylim(0, 1.1 * max(rows["bag"]["seconds"]))
     scores.legend(frameon=False)
     return figure

@@ -44,6 +44,12 @@ def test_a_damaged_model_is_refused(tiny, tmp_path, damage, message):
         ("best-first", "levels", np.zeros(100, np.int8)),
         ("best-first", "unit", np.array([np.nan])),
         ("language", "lexicon.counts", np.zeros((1, 1), np.uint32)),
+        ("best-first", "options", {"unscaled": False, "ngram": False, "labels": [1]}),
+        (
+            "grammar",
+            "rules",
+            np.frombuffer(b'{"names": [], "members": [[1, -1, 0]], "rules": [[1, [0], null]]}', np.uint8),
+        ),
         ("language", "tags", []),
         ("language", "word_model.children", np.array([2**31], np.uint32)),
         ("language", "word_model.sizes", np.array([10**6, 1])),

@@ -123,11 +123,14 @@ class RuleSet:
     def unpack(cls, part: Part) -> "RuleSet":
         content = json.loads(part.arrays["rules"].tobytes())
         members = [Member(*map(int, member)) for member in content["members"]]
+        if not all(0 <= atom < 2**64 for member in members for atom in member):
+            raise ValueError("a tag or label is out of range")
         counts: Counter[Pattern] = Counter()
         for count, ids, layout in content["rules"]:
-            blocks = layout and tuple(tuple((int(index), int(block)) for index, block in pieces) for pieces in layout)
-            pattern = Pattern(tuple([members[index] for index in ids]), blocks)
-            if count < 1 or [member.label for member in pattern.members].count(HEAD) != 1 or not is_whole(pattern):
+            blocks = tuple(tuple((int(index), int(block)) for index, block in pieces) for pieces in layout or ())
+            pattern = Pattern(tuple([members[index] for index in ids]), blocks or None)
+            heads = [member.label for member in pattern.members].count(HEAD)
+            if not 1 <= count < 2**31 or heads != 1 or not is_whole(pattern):
                 raise ValueError("a rule is malformed")
             counts[pattern] = int(count)
         return cls(counts, content["names"])
