@@ -31,4 +31,8 @@ def bootstrap(metric: BLEU, references: Sequence[str], *systems: Sequence[str]) 
     """For each system, its `score`, half its 95% interval as `ci`, and its `p_value` against the first."""
     named = [(str(number), texts) for number, texts in enumerate(systems)]
     test = PairedTest(named, {"BLEU": metric}, [references], test_type="bs", n_samples=RESAMPLES)
-    return list(test()[1]["BLEU"])
+    results: list[Any] = list(test()[1]["BLEU"])
+    for other in results[1:]:
+        if other.score == results[0].score:  # sacrebleu would call no difference at all significant
+            other.p_value = 1.0
+    return results

@@ -106,6 +106,7 @@ def test_evaluate():
     result = linearize.evaluate(["a b c d e", "f g", "h i"], ["a b c d e", "g f", "h h"])
     assert (result.sentences, result.exact, result.not_permutations) == (3, 1, 1)
     assert result.bleu == pytest.approx(100 * (8 / 9 * 4 / 6) ** 0.25)
+    assert linearize.evaluate(["a b c d"] * 9, ["a b c d"] * 9, compare=["a b c d"] * 9).comparison.p_value == 1
     with pytest.raises(InputError, match="1 outputs for 2 references"):
         linearize.evaluate(["a", "b"], ["a"])
 

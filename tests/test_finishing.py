@@ -45,6 +45,7 @@ def test_unseen_lemmas_take_learnt_edits(english, stem, upos, xpos, form):
 
 def test_xpos_alone_asks_for_a_form_and_what_has_no_lemma_stays(english):
     words = [Word("iphone"), Word(lemma="eat", xpos="VBD"), Word(lemma="a", xpos="DT"), Word(lemma="apple", xpos="NN")]
+    assert english.inflect([Word(lemma="we", xpos="PRP"), Word(lemma="walk", xpos="VBD")]).text == "We walked"
     assert english.inflect(words).text == "iphone ate an apple"
     assert english.inflect([Word(lemma="İzmir", xpos="NNP"), Word("ran", lemma="run")]).text == "İzmir ran"
 

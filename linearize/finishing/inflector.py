@@ -23,6 +23,7 @@ from .edits import Analogies
 
 Tags = tuple[str | None, str | None, str | None]  # UPOS, XPOS and features
 ADDRESS = re.compile(r"[/@]|\w\.\w")  # of the web or mail, which takes no capital
+TYPO = "Typo=Yes"
 MIN_RIVAL = 2  # sightings of a further form, for the context to consider it
 AGREEMENT = 0.8  # of two sets of tags over the lemmas that have both, for one to stand in for the other
 MIN_PROBABILITY = 0.3  # of an analogy, to beat a seen form of the lemma; half as much to beat the lemma itself
@@ -100,9 +101,9 @@ class Inflector(Finisher):
             return [word.form.lower()]  # nothing asks for another form
         wanted = traits(tags)
         if fuller := [other for other in self.tags_of.get(lemma, ()) if wanted <= self.traits[other]]:
-            return self.forms[max(fuller, key=lambda other: len(self.forms[other]) / 2 ** len(self.traits[other]))][
-                lemma
-            ]
+            plain = [other for other in fuller if self.forms[other][lemma][0] == lemma and tags[1:] == (other[1], None)]
+            usual = [other for other in plain if TYPO not in self.traits[other]] or fuller
+            return self.forms[max(usual, key=self.usualness)][lemma]
         closest, pattern = self.nearest(tags)
         if forms := self.forms[closest].get(lemma):
             return forms
@@ -112,6 +113,10 @@ class Inflector(Finisher):
         if share >= AGREEMENT or (stand_ins and probability < MIN_PROBABILITY):
             return self.forms[other][lemma]
         return [guess if probability >= MIN_PROBABILITY / 2 else lemma]
+
+    def usualness(self, tags: Tags) -> float:
+        """High for tags that many lemmas have, and that say little."""
+        return len(self.forms[tags]) / (1 << len(self.traits[tags]))
 
     def find_nearest(self, tags: Tags) -> tuple[Tags, Tags]:
         """The seen tags that are most like these, and the nearest with enough lemmas for analogies."""
