@@ -127,7 +127,8 @@ def split_lines(texts: Iterator[str]) -> Iterator[list[str]]:
             lines[:1] = [] if refused else ["".join([*unfinished, lines[0]])]
             unfinished, size, refused = [], 0, False
             # Files that were joined have a byte-order mark at the start of each.
-            yield [line.removeprefix("\ufeff") for line in lines]
+            marked = "\ufeff" in text or "\ufeff" in "".join(lines[:1])
+            yield [line.removeprefix("\ufeff") for line in lines] if marked else lines
         if not refused:
             unfinished.append(rest)
             size += len(rest)

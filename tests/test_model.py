@@ -61,7 +61,7 @@ def test_unusable_content_is_refused_despite_a_good_checksum(tiny, name, key, va
     parts[name] = parts[name]._replace(settings=dict(parts[name].settings))
     (parts[name].arrays if isinstance(value, np.ndarray) else parts[name].settings)[key] = value
     with pytest.raises(ModelError, match="unusable"):
-        linearize.Linearizer(ModelFile.assemble(parts)).order("a b", engine=name if name in tiny.engines else "auto")
+        linearize.Linearizer(ModelFile.assemble(parts)).order("a", engine=name if name in tiny.engines else "auto")
 
 
 def test_a_model_of_format_1_gives_what_it_gave_at_its_release():
