@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 SIGNIFICANT = 0.05
+MIN_SAMPLE = 20  # sentences
 
 
 def verdict(row: dict[str, float]) -> str:
@@ -21,8 +22,8 @@ def findings(tables: dict[str, dict[str, Any]]) -> Iterator[tuple[str, str]]:
     if "table 5" not in tables:
         return
     grid = [list(row.values()) for row in tables["table 3"].values()]
-    rises = all(a < b for line in (*grid, *zip(*grid, strict=True)) for a, b in pairwise(line))
-    yield "More tags and more heads each raise BLEU", answer(rises)
+    step = min(b - a for line in (*grid, *zip(*grid, strict=True)) for a, b in pairwise(line))
+    yield "More tags and more heads each raise BLEU", answer(step > 0, f"the smallest step is {step:+.2f}")
     heads, tags = grid[0][-1] - grid[0][0], grid[-1][0] - grid[0][0]
     yield "Heads help more than tags", answer(heads > tags, f"{heads:+.1f} against {tags:+.1f}")
     curves = [tables["epochs"][setting]["BLEU"] for setting in ("bag", "pos", "tree")]
@@ -33,9 +34,9 @@ def findings(tables: dict[str, dict[str, Any]]) -> Iterator[tuple[str, str]]:
     yield "Later epochs take less time", answer(last < 0.9 * first, f"{last / first - 1:+.0%}")
     yield "Scaled scores beat unscaled ones", verdict(tables["scaling"]["bag"])
     yield "On trees, training on bags beats training on trees", verdict(tables["training input"]["tree"])
-    (final,) = tables["table 5"].values()
-    gain = final["labelled"]["value"] - final["tree"]["value"]
-    yield "Labels raise BLEU on trees", answer(gain > 0, f"{gain:+.1f}")
+    if "labelled" in (timed := tables.get("timeouts", {})):
+        gain = timed["labelled"]["BLEU"][-1] - timed["tree"]["BLEU"][-1]
+        yield "Labels raise BLEU on trees", answer(gain > 0, f"{gain:+.1f}")
     lifts = [row["with n-grams"] - row["without"] for row in tables["n-grams"].values()]
     evidence = ", ".join(f"{lift:+.1f}" for lift in lifts)
     yield (
@@ -46,4 +47,8 @@ def findings(tables: dict[str, dict[str, Any]]) -> Iterator[tuple[str, str]]:
         if row := tables.get(name, {}).get("bag"):
             gain = row["BLEU"][-1] - row["BLEU"][row["seconds"].index(start)]
             finding = f"More time raises BLEU on bags, from {start} to {row['seconds'][-1]} s"
-            yield finding, answer(gain > 0, f"{gain:+.1f} on {row['sentences']} sentences")
+            evidence = f"{gain:+.1f} on {row['sentences']} sentences"
+            yield (
+                finding,
+                answer(gain > 0, evidence) if row["sentences"] >= MIN_SAMPLE else f"too few to tell ({evidence})",
+            )

@@ -31,7 +31,7 @@ def cell(value: Any, column: str = "") -> str:
         case [str(), *_]:
             return "<br>".join(value)
         case list():
-            return (" / " if "/" in column else ", ").join(cell(each, column) for each in value)
+            return (" / " if " / " in column else ", ").join(cell(each, column) for each in value)
         case float() if column == "p" or "Ulam" in column:
             return f"{value:.3f}"
         case float() if "seconds" in column and value < 1:
