@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .casing import cased_as
 from .errors import require_share
 from .phrases import with_phrases
-from .sentence import Sentence, SentenceLike, Word, as_gold
+from .sentence import Sentence, SentenceLike, Word, as_gold, reordered
 
 
 class Setting(NamedTuple):
@@ -105,6 +105,4 @@ def choose(length: int, share: float, random: Random) -> set[int]:
 
 
 def shuffle(words: Sequence[Word], random: Random) -> list[Word]:
-    order = random.sample(range(len(words)), len(words))
-    new_id = {None: None, 0: 0} | {old + 1: new for new, old in enumerate(order, 1)}
-    return [replace(words[old], head=new_id[words[old].head]) for old in order]
+    return reordered(words, random.sample(range(len(words)), len(words)))

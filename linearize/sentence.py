@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os.path import basename
 from typing import Any, NamedTuple
@@ -150,6 +150,16 @@ def failed(error: InputError, sentence: Sentence | None = None) -> Ordering:
     """What stands in the place of a skipped sentence."""
     sentence = Sentence(()) if sentence is None else sentence
     return Ordering("", 0.0, "", False, sentence.id, str(error), sentence)
+
+
+def new_heads(order: Iterable[int]) -> dict[int | None, int | None]:
+    """What each head becomes when the words at these indices are put in this order."""
+    return {None: None, 0: 0, **{index + 1: number for number, index in enumerate(order, 1)}}
+
+
+def reordered(words: Sequence[Word], order: Sequence[int]) -> list[Word]:
+    heads = new_heads(order)
+    return [replace(words[index], head=heads[words[index].head]) for index in order]
 
 
 def spaced_text(tokens: Iterable[Spaced]) -> str:

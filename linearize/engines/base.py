@@ -11,7 +11,7 @@ from .._word import choose, moved
 from ..budget import Budget
 from ..model import Part
 from ..scrambling import Setting
-from ..sentence import AppliedRule, Word
+from ..sentence import AppliedRule, Word, new_heads
 from ..treebank import Gold
 
 
@@ -32,7 +32,7 @@ class Result(NamedTuple):
 
     def chosen(self, words: Sequence[Word]) -> list[Word]:
         """The words that come out, in order, with their given heads renumbered."""
-        new_id = {None: None, 0: 0} | {index + 1: number for number, index in enumerate(self.order, 1)}
+        new_id = new_heads(self.order)
         return [
             moved(word, new_id[word.head], index + 1)
             for word, index in zip(self.picked(words), self.order, strict=True)

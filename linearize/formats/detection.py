@@ -9,6 +9,7 @@ from .._columns import COLUMNS, DECLARED_COLUMNS, NOT_A_WORD, SENT_ID
 from ..files import COMPRESSORS, FilePath
 from ..lines import MAX_LINES
 from .conllu import TASK_FEATURE
+from .sr import TEXT
 
 SUFFIXES = {
     ".text": "text",
@@ -27,7 +28,6 @@ JSON_OBJECT = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 BRACKETS = re.compile(r"(\s*(<[^<>]*>|\(\(\)\)))*\s*\(([^\s()]*\s*\()+[^\s()a-z]+\s+[^\s()]+\s*\)")
 OPEN_BRACKETS = re.compile(r"\s*(\(\s*)?(\([A-Z][^\s()]*\s*)+")
 PROJECTIVE_HEAD = re.compile(r"([^\t]+\t){8}\d+\t")  # where CoNLL-U has DEPS
-SUBMITTED_TEXT = re.compile(r"#\s*text\s*=")
 
 
 def format_by_name(path: FilePath) -> str | None:
@@ -65,12 +65,12 @@ def format_by_content(lines: list[str]) -> str | None:
     named = any(map(SENT_ID.match, lines[:start]))
     if any(line.startswith(DECLARED_COLUMNS) for line in lines[:start]):
         return "conllu"
-    if start < len(lines) and (columns := format_by_row(lines[start])) and not is_submission(lines[: start + 1]):
-        return columns
     if is_submission(lines[: start + 1]):
         return "sr"
     if start == len(lines):
         return None if not lines or named or lines[-1].startswith("#") else "text"
+    if columns := format_by_row(lines[start]):
+        return columns
     if named:
         return "conllu"
     opening = "\n".join(lines[start : start + 50])
@@ -85,7 +85,7 @@ def is_submission(lines: list[str]) -> bool:
     """The shared task's submissions have a sentence's number and text, and no rows."""
     filled = next((index for index, line in enumerate(lines) if line.strip()), 0)
     first, second, third = [*lines[filled : filled + 3], "?", "?", "?"][:3]
-    return bool(first.startswith("#sent_id") and SUBMITTED_TEXT.match(second) and not third.strip())
+    return bool(first.startswith("#sent_id") and TEXT.match(second) and not third.strip())
 
 
 def format_by_row(line: str) -> str | None:

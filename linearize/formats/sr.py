@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from .._columns import SENT_ID, parse_block, split_blocks
-from ..sentence import Ordering, Sentence, Word, error_at, located_sentence, split_line
+from ..sentence import Ordering, Sentence, Word, error_at, located_sentence, reordered, split_line
 from .base import Reader, Writer, one_line
 
 TEXT = re.compile(r"#\s*text\s*=(.*)")
@@ -17,7 +17,7 @@ def parse(lines: list[str], source: str, first: int) -> Sentence | None:
     rows = parse_block(lines, source, first)
     if rows is None:
         return parse_submitted(lines, source, first)
-    words, gold = [], []
+    words, gold, places = [], [], []
     for index, row in enumerate(rows):
         feats = dict(item.partition("=")[::2] for item in row.feats.split("|")) if row.feats else {}
         if bad := [name for name in TASK_FEATURES if not NUMBER.fullmatch(feats.get(name, "0"))]:
@@ -26,15 +26,11 @@ def parse(lines: list[str], source: str, first: int) -> Sentence | None:
         word = replace(row, lemma=row.form, feats="|".join(kept) or None)
         words.append(replace(word, lin=int(feats.get("lin", 0)) or None))
         if "original_id" in feats:
-            gold.append((int(feats["original_id"]), index, replace(word, form=row.lemma or row.form)))
-    markup = rows._markup._replace(original=in_order(gold) if len(gold) == len(words) else None)
+            gold.append(replace(word, form=row.lemma or row.form))
+            places.append(int(feats["original_id"]))
+    order = sorted(range(len(gold)), key=places.__getitem__)
+    markup = rows._markup._replace(original=reordered(gold, order) if len(gold) == len(words) else None)
     return located_sentence(words, rows.id, source, rows._lines, markup)
-
-
-def in_order(gold: list[tuple[int, int, Word]]) -> list[Word]:
-    gold.sort(key=lambda entry: entry[:2])
-    new_id = {None: None, 0: 0} | {index + 1: number for number, (_, index, _) in enumerate(gold, 1)}
-    return [replace(word, head=new_id[word.head]) for _, _, word in gold]
 
 
 def parse_submitted(lines: list[str], source: str, first: int) -> Sentence | None:
