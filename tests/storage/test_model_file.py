@@ -122,6 +122,10 @@ def test_the_later_parts_of_format_1_give_what_they_gave_at_their_release():
         ("beam", "The dog arrived .", 3.45),
         ("grammar", "The dog arrived .", -6.04),
     ]
+    assert model._model.file.parts.keys() >= {"network", "completer", "filler", "schemes", "second-mender"}
+    assert round(model.score("The dog arrived ."), 2) == 2.3
+    assert model.correct("dog The arrived .").text == model.sample("dog The arrived .", 1)[0].text == found[1].text
+    assert model.order(model.tokenize("arrived. dog The")).text == "The dog arrived."
 
 
 def test_hashes_are_pinned():
