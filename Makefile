@@ -87,10 +87,10 @@ keep = $(BIN)/python -c "import sys, linearize.storage.model_folder as folder; f
 
 # Three runs, two at a time. Each estimates the same `language` for itself.
 model:
-	$(MAKE) -j2 model-for-trees model-for-bags model-schemes
+	$(MAKE) -j2 model-for-trees model-for-bags model-schemes model-identifier
 
 model-for-trees: kernels build/english.lexicon.tsv
-	$(train) $(more) $(forms) --engine tree && $(keep) language tree mender inflector detokenizer completer
+	$(train) $(more) $(forms) --engine tree && $(keep) language tuning tree mender inflector detokenizer completer
 
 model-for-bags: kernels
 	$(train) $(addprefix --engine ,beam best-first grammar) && $(keep) analyser beam filler best-first chooser grammar
@@ -107,8 +107,8 @@ model-filler: kernels
 model-chooser: kernels
 	$(train) --engine best-first && $(keep) chooser
 
-model-language: kernels
-	$(train) --engine grammar && $(keep) language
+model-language model-tuning: model-%: kernels
+	$(train) --engine grammar && $(keep) $*
 
 model-inflector: kernels build/english.lexicon.tsv
 	$(train) $(forms) --engine grammar && $(keep) inflector
@@ -121,6 +121,9 @@ build/english.lexicon.tsv: tools/english_lexicon.py | kernels
 
 model-analyser model-completer model-mender: model-%: kernels
 	$(train) --engine tree && $(keep) $*
+
+model-identifier: kernels build/english.lexicon.tsv
+	$(BIN)/python tools/train_identifier.py $(DATA) build/english.lexicon.tsv linearize/data/english/identifier.part
 
 model-schemes: kernels
 	$(train) $(second) $(addprefix --engine ,tree beam grammar) && \

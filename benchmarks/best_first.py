@@ -11,18 +11,18 @@ import click
 
 import linearize
 from linearize.core.budget import Budget
-from linearize.engines.best_first.engine import BestFirstEngine
+from linearize.model.parts import BEST_FIRST
 from . import results
-from .data import Treebank
+from .data import Treebank, task_for
 from .results import Results
 
 
 def scoring_rate(model: linearize.Linearizer, bags: list[linearize.Sentence]) -> float:
-    engine = model._model.get(BestFirstEngine)
+    engine = model.model[BEST_FIRST]
     started, steps = perf_counter(), 0
     for bag in bags:
-        search = engine.start(model._model.encode(bag), Budget(), 1)
-        Budget().spend(search)
+        search = engine.start(task_for(model, bag, Budget()), 1)
+        Budget().run(search)
         steps += search.steps
     return steps / (perf_counter() - started)
 

@@ -12,7 +12,7 @@ import click
 import linearize
 from linearize import Linearizer, Sentence
 from linearize.core._word import MAX_WORDS
-from linearize.ordering.model import Model
+from linearize.model.model import Model
 from linearize.scoring.network.scorer import NetworkScorer
 from linearize.storage.model_file import ModelFile
 from . import results
@@ -57,7 +57,7 @@ def measure(model: Linearizer, pairs: list[Pair], margin: float | None = None, s
 
 
 def without(model: Linearizer, name: str) -> Linearizer:
-    file = ModelFile(model._model.file.content)
+    file = ModelFile(model.model.file.content)
     parts = {each: file.part(each) for each in file.parts if each != name}
     return Linearizer(Model(ModelFile.assemble(parts, compress=False)))
 

@@ -8,6 +8,9 @@ import click
 
 import linearize
 from linearize import Sentence
+from linearize.core.budget import Budget
+from linearize.encoding._bag import Bag
+from linearize.encoding.task import Task
 
 SEED = 0
 SPLITS = ("train", "dev", "test")
@@ -72,3 +75,8 @@ def evenly(sentences: Sequence[Sentence], count: int) -> list[Sentence]:
     """Treebanks are sorted by genre, so a part is taken at even steps."""
     count = min(count, len(sentences))
     return [sentences[index * len(sentences) // count] for index in range(count)]
+
+
+def task_for(model: linearize.Linearizer, sentence: Sentence, budget: Budget) -> Task:
+    """For a benchmark that drives a kernel itself."""
+    return Task(sentence.words, Bag(sentence.words, model.model.language), budget, {}, model.model.tuning)

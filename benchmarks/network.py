@@ -12,13 +12,13 @@ import click
 import linearize
 from linearize import Linearizer, Sentence
 from linearize.core.budget import Budget
-from linearize.encoding.task import Task
+from linearize.model.parts import NETWORK
 from linearize.scoring._replay import Replay
 from linearize.scoring._steering import FORMS
 from linearize.scoring.network._network import instruction_sets
 from linearize.scoring.network.scorer import NetworkScorer
 from . import results
-from .data import SEED, Treebank, evenly
+from .data import SEED, Treebank, evenly, task_for
 from .results import Results, Values, bleu, timed
 
 USES = {"without the network": False, "with the network": True}
@@ -55,13 +55,13 @@ def at_width(model: Linearizer, treebank: Treebank, width: int, network: bool) -
 
 def arithmetic(model: Linearizer, sentences: list[Sentence], instruction_set: str) -> Values:
     """The time is that of the whole network, with its work in floats."""
-    given, random, count, seconds = model._model.get(NetworkScorer), Random(SEED), 0, 0.0
-    network = NetworkScorer(given.shape, given.arrays, given.tunings, instruction_set)
+    given, random, count, seconds = model.model[NETWORK], Random(SEED), 0, 0.0
+    network = NetworkScorer(given.shape, given.arrays, given.weightings, instruction_set)
     for sentence in sentences:
-        task = Task(sentence.words, model._model.encode(sentence), Budget(), {})
+        task = task_for(model, sentence, Budget())
         paths = [random.sample(range(FORMS, FORMS + len(sentence)), len(sentence)) for _ in range(ORDERS)]
         started, decoder = process_time(), network.steer(task, 1)
-        task.budget.spend(Replay(decoder, paths, len(sentence)))
+        task.budget.run(Replay(decoder, paths, len(sentence)))
         count, seconds = count + decoder.multiplications, seconds + process_time() - started
     values, peak = {"billions a second": count / seconds / 1e9}, PEAKS.get(instruction_set, 0) * gigahertz()
     return values | ({"peak": peak, "share, %": 100 * values["billions a second"] / peak} if peak else {})

@@ -8,7 +8,9 @@ import click
 
 import linearize
 from linearize import Linearizer
-from linearize.ordering.model import Model
+from linearize.model.model import Model
+from linearize.model.parts import SCHEMES
+from linearize.storage.model_file import ModelFile
 from . import results
 from .data import Treebank
 from .results import Results, Values, bleu
@@ -17,9 +19,9 @@ ROUNDS, BATCH = 3, 100
 
 
 def without_second_scheme(model: Linearizer) -> Linearizer:
-    plain = Model(model._model.file)
-    plain.has_schemes = False
-    return Linearizer(plain)
+    file = ModelFile(model.model.file.content)
+    parts = {name: file.part(name) for name in file.parts if name != SCHEMES.name}
+    return Linearizer(Model(ModelFile.assemble(parts, compress=False)))
 
 
 def quality(model: Linearizer, treebank: Treebank) -> Values:

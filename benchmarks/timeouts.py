@@ -6,8 +6,8 @@ from time import perf_counter
 
 from linearize import Linearizer, Sentence
 from linearize.core.budget import Budget
-from linearize.engines.best_first.engine import BestFirstEngine
-from .data import SETTINGS, Treebank, evenly
+from linearize.model.parts import BEST_FIRST
+from .data import SETTINGS, Treebank, evenly, task_for
 from .results import Results, Values, bleu, bleu_with_interval, timed
 
 TIMEOUTS = (0.0002, 0.0005, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 5, 10, 30, 60)
@@ -21,11 +21,11 @@ def anytime(model: Linearizer, sentence: Sentence, timeouts: Sequence[float]) ->
 
     One search serves for all: what it does never depends on its timeout, and reading its result leaves it as it is.
     """
-    engine, spent, over, points = model._model.get(BestFirstEngine), 0.0, False, []
-    search = engine.start(model._model.encode(sentence), Budget(timeout=timeouts[-1]), 1)
+    engine, spent, over, points = model.model[BEST_FIRST], 0.0, False, []
+    search = engine.start(task_for(model, sentence, Budget(timeout=timeouts[-1])), 1)
     for timeout in timeouts:
         started = perf_counter()
-        over = over or Budget(timeout=max(0, timeout - spent)).started().spend(search)
+        over = over or Budget(timeout=max(0, timeout - spent)).started().run(search)
         spent += perf_counter() - started
         best = engine.results(search)[0]
         points.append((" ".join(best.forms(sentence.words)), best.fallback))

@@ -12,7 +12,8 @@ import numpy as np
 
 with atheris.instrument_imports(include=["linearize"]):
     import linearize
-    from linearize.ordering.model import Model
+    from linearize.model.model import Model
+    from linearize.model.parts import NETWORK
     from linearize.scoring.network.layout import RESERVED_ROWS
     from linearize.scoring.network.scorer import NetworkScorer
     from linearize.storage.model_file import HEADER_END, VERSION_END, ModelFile
@@ -25,10 +26,10 @@ NETWORK_ROWS = 100
 
 def small_network():
     """The bundled one, without most of its embeddings."""
-    network = linearize.load()._model.get(NetworkScorer)
+    network = linearize.load().model[NETWORK]
     arrays = {name: array[:NETWORK_ROWS] if "embeddings" in name else array for name, array in network.arrays.items()}
     arrays["keys"] = arrays["keys"][: NETWORK_ROWS - RESERVED_ROWS]
-    return NetworkScorer(network.shape._replace(rows=NETWORK_ROWS), arrays, network.tunings).pack()
+    return NetworkScorer(network.shape._replace(rows=NETWORK_ROWS), arrays, network.weightings).pack()
 
 
 def changed_value(value, draw):
@@ -80,7 +81,7 @@ def one_input(data: bytes) -> None:
 
 
 if __name__ == "__main__":
-    original = linearize.train(TREEBANK, epochs=1, ngram=True)._model.file
+    original = linearize.train(TREEBANK, epochs=1, ngram=True).model.file
     parts = {name: original.part(name) for name in original.parts} | {NetworkScorer.name: small_network()}
     atheris.Setup([*sys.argv, "-len_control=0", "-max_len=32"], one_input)
     atheris.Fuzz()

@@ -4,27 +4,23 @@ import logging
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .batch.file import order_file
+from .batch.commands import correct_file, order_file, score_file
 from .batch.run import Summary
 from .core.errors import InputError, ModelError, SetupError
 from .core.sentence import AppliedRule, Ordering, Sentence, Word
 from .engines.grammar.rules import Rule
 from .formats import read, read_nbest, write
+from .jobs.correcting import Correction, Move
+from .jobs.scoring import Appraisal
 from .linearizer import Linearizer, load, order
 from .treebank.scrambling import scramble
 
 if TYPE_CHECKING:
-    from .batch.checks import correct_file, score_file
-    from .checking.appraisal import Appraisal
-    from .checking.correction import Correction, Move
     from .evaluation.report import Comparison, Evaluation, Scores, evaluate
     from .training.recipe import train
 else:
     # What ordering does not need is imported when it is first used.
     _DEFERRED = {
-        ".batch.checks": ("correct_file", "score_file"),
-        ".checking.appraisal": ("Appraisal",),
-        ".checking.correction": ("Correction", "Move"),
         ".evaluation.report": ("Comparison", "Evaluation", "Scores", "evaluate"),
         ".training.recipe": ("train",),
     }

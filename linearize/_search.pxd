@@ -5,6 +5,7 @@ from .encoding._bag cimport FREE, Bag, Token
 from .encoding._constraints cimport may_extend
 from ._features cimport Leaf, Subtree, Features
 from .core._hashing cimport atom_t
+from .core._kernel cimport Kernel
 from .scoring._weights cimport Weights
 
 
@@ -45,7 +46,7 @@ cdef int heap_push(Heap* heap, Candidate candidate) except -1 nogil
 cdef Candidate heap_pop(Heap* heap) noexcept nogil
 
 
-cdef class Search:
+cdef class Search(Kernel):
     cdef Pool pool
     cdef Bag bag
     cdef Weights weights

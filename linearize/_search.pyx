@@ -72,7 +72,7 @@ cdef Candidate heap_pop(Heap* heap) noexcept nogil:
     return best
 
 
-cdef class Search:
+cdef class Search(Kernel):
     def __init__(self, Bag bag not None, Weights weights not None, *, long long steps, int count=1,
                  bint in_order=False, bint unscaled=False, labels=(), bint ngram=False, costs=(),
                  chart=None, size_t agenda=AGENDA_LIMIT, int collect_from=COLLECT_FROM):
@@ -368,18 +368,16 @@ cdef class Search:
             self.expand(self.build(best))
         return False
 
-    def advance(self, long long work):
-        """Search for about `work` units; return whether the search is over."""
+    cdef bint work(self, long long work) except -1 nogil:
         cdef bint over = False
         cdef long long before
-        with nogil:
-            while work > 0 and self.leaves_queued + 1 < self.first_leaf[self.bag.length]:
-                work -= WORK_PER_HYPOTHESIS
-                self.enqueue_leaf()
-            while work > 0 and not over:
-                before = self.steps
-                over = self.step()
-                work -= 1 + <long long>self.chart.count + WORK_PER_HYPOTHESIS * (self.steps - before)
+        while work > 0 and self.leaves_queued + 1 < self.first_leaf[self.bag.length]:
+            work -= WORK_PER_HYPOTHESIS
+            self.enqueue_leaf()
+        while work > 0 and not over:
+            before = self.steps
+            over = self.step()
+            work -= 1 + <long long>self.chart.count + WORK_PER_HYPOTHESIS * (self.steps - before)
         return over
 
     cdef void prune_agenda(self) noexcept nogil:

@@ -1,32 +1,31 @@
-"""The public face of a model. What plain ordering does not need is imported where it is used."""
+"""The public face of a model: each method makes a job, and takes it through the pipeline."""
 
 import copy
 import os
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from .core._word import Word, choose
-from .core.budget import MAX_WIDTH
-from .core.errors import InputError, require_count
+from .core.errors import InputError
 from .core.lazy import Lazy
 from .core.options import Options
-from .core.sentence import Markup, Ordering, Sentence, SentenceLike, as_sentence, failed, reworded, spaced_text
-from .engines.grammar.engine import GrammarEngine
-from .engines.grammar.rules import Rule
-from .ordering.model import Model
-from .ordering.plan import Plan
-from .ordering.sampling import SamplingPlan
-from .ordering.trees import order_trees, suits
-from .parallel.sentences import map_sentences
+from .core.sentence import Markup, Ordering, Sentence, SentenceLike, as_sentence, reworded, spaced_text
+from .formats.raw import find_pieces
+from .jobs.correcting import Correction, CorrectJob
+from .jobs.ordering import OrderJob
+from .jobs.sampling import SampleJob
+from .jobs.scoring import Appraisal, AppraiseJob, ScoreJob
+from .model.model import Model
+from .model.parts import DETOKENIZER, GRAMMAR, INFLECTOR
+from .pipeline.job import Job
+from .pipeline.run import run, run_one
 from .storage.files import FilePath, replacing
 from .storage.model_file import ModelFile
 from .storage.model_folder import ModelFolder
 
 if TYPE_CHECKING:
-    from .checking.appraisal import Appraisal
-    from .checking.correction import Correction
+    from .engines.grammar.rules import Rule
 
 DATA = Path(__file__).parent / "data"
 BUNDLED = Lazy[str, Model](lambda language: Model(ModelFolder(DATA / language)))
@@ -46,23 +45,23 @@ class Linearizer:
     """
 
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self.model = model
 
     @property
     def engines(self) -> tuple[str, ...]:
         """The names of the engines that were trained."""
-        return tuple(kind.name for kind in self._model.engines)
+        return tuple(key.name for key in self.model.engines)
 
     @property
     def info(self) -> dict[str, Any]:
         """What the model is and how it was trained."""
-        file, record = self._model.file, copy.deepcopy(self._model.file.record)
+        file, record = self.model.file, copy.deepcopy(self.model.file.record)
         return {"format": file.version, "bytes": file.size, "engines": list(self.engines), "training": record}
 
     def save(self, path: FilePath) -> None:
         """Write the model as one file; an existing one is replaced only once the new one is whole."""
         with replacing(path) as stream:
-            stream.write(self._model.file.content)
+            stream.write(self.model.file.content)
 
     def order(self, words: SentenceLike, **options: Unpack[Options]) -> Ordering:
         """The best order of the words."""
@@ -70,7 +69,7 @@ class Linearizer:
 
     def nbest(self, words: SentenceLike, n: int, **options: Unpack[Options]) -> list[Ordering]:
         """Up to `n` orders with distinct texts, best first."""
-        return next(self.nbest_many([words], n, **options))
+        return run_one(ordering_job(OrderJob, self.model, options, n), words)
 
     def order_many(
         self,
@@ -100,11 +99,12 @@ class Linearizer:
         **options: Unpack[Options],
     ) -> Iterator[list[Ordering]]:
         """`nbest` for each sentence, as `order_many` does `order`."""
-        return self._lists(Plan, options, sentences, n, jobs, scheduler, on_error)
+        job = ordering_job(OrderJob, self.model, options, n)
+        return run(job, sentences, jobs=jobs, scheduler=scheduler, on_error=on_error)
 
     def sample(self, words: SentenceLike, n: int, **options: Unpack[Options]) -> list[Ordering]:
         """`n` independent draws, scored by their log probability: the grammar's for a tree, the network's for a bag."""
-        return next(self.sample_many([words], n, **options))
+        return run_one(ordering_job(SampleJob, self.model, options, n), words)
 
     def sample_many(
         self,
@@ -117,47 +117,27 @@ class Linearizer:
         **options: Unpack[Options],
     ) -> Iterator[list[Ordering]]:
         """`sample` for each sentence, as `order_many` does `order`."""
-        return self._lists(SamplingPlan, options, sentences, n, jobs, scheduler, on_error)
-
-    def _lists(
-        self,
-        kind: type[Plan],
-        options: Options,
-        sentences: Iterable[SentenceLike],
-        n: int,
-        jobs: int,
-        scheduler: Any,
-        on_error: str,
-    ) -> Iterator[list[Ordering]]:
-        if options.get("complete"):
-            from .ordering.completing import CompletingPlan
-
-            plan: Plan | CompletingPlan = CompletingPlan(kind, self._model, options)
-        else:
-            plan = kind(self._model, options)
-        require_count("n", n, MAX_WIDTH)
-        work, stop = partial(plan.nbest, count=n), plan.budget.stop
-        shortcut = partial(order_trees, plan) if n == 1 and type(plan) is Plan and suits(plan) else None
-        return map_sentences(
-            work, lambda *skipped: [failed(*skipped)], stop, sentences, jobs, scheduler, on_error, shortcut
-        )
+        job = ordering_job(SampleJob, self.model, options, n)
+        return run(job, sentences, jobs=jobs, scheduler=scheduler, on_error=on_error)
 
     def inflect(self, words: SentenceLike) -> Sentence:
         """The words in the order given, with forms made from their lemmas, tags and features."""
         sentence = as_sentence(words)
-        return Sentence(self._model.inflector.inflect(settled(sentence)), id=sentence.id)
+        inflect, may_contract = self.model[INFLECTOR].inflect, not sentence.markup.has_forms
+        return Sentence(inflect(settled(sentence), self.model.language.share, may_contract), id=sentence.id)
 
     def tokenize(self, text: str) -> Sentence:
         """A sentence as people type it, split into words and marks. As with `--from raw`, its orders are spaced."""
         if not isinstance(text, str):
             raise InputError(f"raw text is a string, not {type(text).__name__}")
-        words = [Word(form) for form in self._model.splitter.split(text).forms]
-        return reworded(Sentence(()), words, Markup(raw=text))
+        pieces = find_pieces(text)
+        words = [Word(form) for form in self.model.splitter.split(text, pieces).forms]
+        return reworded(Sentence(()), words, Markup(line=text, is_typed=True, pieces=pieces))
 
     def detokenize(self, words: SentenceLike) -> str:
         """The words in the order given, as people write them."""
-        given, detokenizer = settled(as_sentence(words)), self._model.detokenizer
-        return spaced_text(detokenizer.space_out(self._model.analyse(given))) if given else ""
+        given, detokenizer = settled(as_sentence(words)), self.model[DETOKENIZER]
+        return spaced_text(detokenizer.space_out(self.model.parse(given))) if given else ""
 
     def score(self, words: SentenceLike, **options: Unpack[Options]) -> float:
         """The score of the words in the order given, on the scale of `Ordering.score` for the same input.
@@ -165,19 +145,15 @@ class Linearizer:
         It is minus infinity for an order that the engine cannot produce, such as the beam with crossing arcs.
         Optional words count as present, and the best of any choices is taken.
         """
-        return Plan(self._model, options).score(as_sentence(words))
+        return run_one(ScoreJob(self.model, options), words).score
 
-    def appraise(self, words: SentenceLike, **options: Unpack[Options]) -> "Appraisal":
+    def appraise(self, words: SentenceLike, **options: Unpack[Options]) -> Appraisal:
         """`score`, with each word's share of it."""
-        from .checking.appraisal import appraise
+        return run_one(AppraiseJob(self.model, options), words)
 
-        return appraise(Plan(self._model, options), as_sentence(words))
-
-    def correct(self, words: SentenceLike, *, margin: float | None = None) -> "Correction":
+    def correct(self, words: SentenceLike, *, margin: float | None = None) -> Correction:
         """The sentence with its clearly misplaced words moved, or else as it came. A larger `margin` changes less."""
-        from .checking.correction import Corrector
-
-        return Corrector(self._model, margin).correct(as_sentence(words))
+        return run_one(CorrectJob(self.model, margin), words)
 
     def correct_many(
         self,
@@ -187,25 +163,28 @@ class Linearizer:
         jobs: int = 1,
         scheduler: Any = None,
         on_error: str = "stop",
-    ) -> Iterator["Correction"]:
+    ) -> Iterator[Correction]:
         """`correct` for each sentence, as `order_many` does `order`."""
-        from .checking.correction import Correction, Corrector
+        return run(CorrectJob(self.model, margin), sentences, jobs=jobs, scheduler=scheduler, on_error=on_error)
 
-        plan = Corrector(self._model, margin)
-        return map_sentences(plan.correct, Correction._failed, plan.stop, sentences, jobs, scheduler, on_error)
-
-    def rules(self, *, tag: str | None = None, label: str | None = None, coarse: bool = False) -> list[Rule]:
+    def rules(self, *, tag: str | None = None, label: str | None = None, coarse: bool = False) -> "list[Rule]":
         """The grammar's rules, most frequent first; on request, only those that mention a tag or a label."""
-        listing = self._model.get(GrammarEngine).rules.listing(fine=not coarse)
+        listing = self.model[GRAMMAR].rules.listing(fine=not coarse)
         return [rule for rule in listing if tag in (None, *rule.tags) and label in (None, *rule.labels)]
 
     def coverage(self, words: SentenceLike, *, backoff: bool = True) -> list[bool]:
         """For each head of a full tree, whether the grammar has a rule for it; with `backoff`, a coarse one will do."""
-        sentence, plan = as_sentence(words), Plan(self._model, {"engine": GrammarEngine.name})
-        if not sentence.words:
-            return []
-        plan = plan.for_scheme(sentence)
-        return plan.model.get(GrammarEngine).coverage(plan.assign(sentence)[1].bag, backoff)
+        job = OrderJob(self.model, {"engine": GRAMMAR.name})
+        item = job.prepare(as_sentence(words))
+        return item.model[GRAMMAR].coverage(job.begin(item)[1].bag, backoff) if item.sentence else []
+
+
+def ordering_job(kind: type[OrderJob], model: Model, options: Options, count: int) -> Job[list[Ordering]]:
+    if not options.get("complete"):
+        return kind(model, options, count)
+    from .jobs.completing import CompleteJob  # It is slow to import.
+
+    return CompleteJob(model, options, count, kind)
 
 
 def settled(sentence: Sentence) -> list[Word]:

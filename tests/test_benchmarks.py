@@ -9,6 +9,7 @@ from click.testing import CliRunner
 import linearize
 from benchmarks import download, paper, report, timeouts
 from benchmarks.data import Treebank
+from linearize.model.parts import BEST_FIRST
 
 ROOT = Path(__file__).parents[1]
 
@@ -28,8 +29,10 @@ def test_the_penn_treebank_gets_the_paper_s_split(tmp_path):
 
 def test_reading_an_anytime_search_leaves_it_as_it_is(english):
     sentence = linearize.Sentence("the of a dog cat ran and quickly house in over , . big was")
-    engine = english._model.get(timeouts.BestFirstEngine)
-    watched, alone = (engine.start(english._model.encode(sentence), timeouts.Budget(steps=10**9), 1) for _ in range(2))
+    engine = english.model[BEST_FIRST]
+    watched, alone = (
+        engine.start(timeouts.task_for(english, sentence, timeouts.Budget(steps=10**9)), 1) for _ in range(2)
+    )
     for _ in range(40):
         watched.advance(20_000), alone.advance(20_000)
         engine.results(watched)

@@ -18,8 +18,10 @@ LAYERS = """
     batch training
     evaluation
     linearizer
-    checking
-    ordering parallel
+    jobs
+    pipeline
+    model parallel
+    english
     completion
     engines finishing
     _search
@@ -28,7 +30,7 @@ LAYERS = """
     encoding
     language
     treebank formats
-    storage
+    storage english.words
     core
 """
 DEPTHS = {name: depth for depth, line in enumerate(LAYERS.splitlines()) for name in line.split()}
@@ -36,8 +38,10 @@ IMPORT = re.compile(r"^ *(?:from|c?import) +(linearize\b[\w.]*|\.[\w.]*)", re.MU
 
 
 def upward_imports(path, source):
+    source = re.sub(r"(?ms)^if TYPE_CHECKING:.*?^\n", "", source)  # The table of parts names their types.
     package, own = ".".join(["linearize", *path.parent.parts]), path.parts[0].partition(".")[0]
-    targets = [[*resolve_name(name, package).split("."), "__init__"][1] for name in IMPORT.findall(source)]
+    names = [resolve_name(name, package).removeprefix("linearize").lstrip(".") for name in IMPORT.findall(source)]
+    targets = [name if name in DEPTHS else name.partition(".")[0] or "__init__" for name in names]
     return [target for target in targets if target != own and DEPTHS[target] <= DEPTHS[own]]
 
 
@@ -58,8 +62,8 @@ def test_an_upward_import_is_noticed(line):
 def test_plain_ordering_imports_no_other_job():
     program = "import sys, linearize.cli.order; linearize.order('dog The'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    others = "training", "evaluation", "checking", "completion", "finishing.inflector", "finishing.detokenizer"
-    assert "linearize.ordering" in modules
+    others = "training", "evaluation", "completion", "finishing.inflector", "finishing.detokenizer"
+    assert "linearize.pipeline" in modules
     assert not {"torch", "sacrebleu", "tqdm", *(f"linearize.{name}" for name in others)} & {*modules}
 
 

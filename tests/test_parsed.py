@@ -6,7 +6,7 @@ import pytest
 
 import linearize
 from linearize import InputError, Sentence, Word
-from linearize.parallel.sentences import portable
+from linearize.pipeline.run import portable
 
 
 class Doc(list):
@@ -20,14 +20,14 @@ def doc(*rows):
         for i, (text, _, label) in enumerate(rows)
     )
     for token, (_, head, _) in zip(tokens, rows, strict=True):
-        token.head = tokens[head]
+        token.head, token.doc = tokens[head], tokens
     return tokens
 
 
 def stanza(*rows):
     tags = {"lemma": None, "upos": "X", "xpos": "_", "feats": None}
     words = [SimpleNamespace(id=i, text=t, head=h, deprel=label, **tags) for i, (t, h, label) in enumerate(rows, 1)]
-    return SimpleNamespace(words=words, ents=[])
+    return SimpleNamespace(words=words, ents=[], tokens=[SimpleNamespace(id=(w.id,), words=[w]) for w in words])
 
 
 def arcs(given):
@@ -80,3 +80,44 @@ def test_they_go_wherever_a_sentence_does(english, tmp_path):
     assert portable(BARNS) == Sentence(BARNS)
     with pytest.raises(InputError, match="give its `sents`"):
         english.order_many(BARNS)
+
+
+def test_token_numbers_count_within_one_document(english):
+    first = doc(("The", 1, "det"), ("dog", 2, "nsubj"), ("barked", 2, "ROOT"), (".", 2, "punct"))
+    second = doc(("I", 1, "nsubj"), ("came", 1, "ROOT"), ("home", 1, "advmod"), (".", 1, "punct"))
+    assert english.order([*first, *second]).text == "The dog barked . I came home ."
+    assert english.order([*second, *first]).text == "I came home . The dog barked ."
+    assert arcs([*second, *first[:2]])[-2:] == [("The", 6), ("dog", None)]  # A lone subtree is a phrase to place.
+
+
+@pytest.mark.parametrize("gone", [1, 4, 7])
+def test_a_sentence_without_its_root_keeps_to_itself(english, gone):
+    names = ["Ann", "ran", "away", "Bob", "sang", "well", "Cy", "left", "early"]
+    tokens = doc(*((name, at // 3 * 3 + 1, ("nsubj", "ROOT", "advmod")[at % 3]) for at, name in enumerate(names)))
+    words = english.order([token for token in tokens if token.i != gone]).words
+    sentences = [names.index(word.form) // 3 for word in words]
+    assert sentences == sorted(sentences)
+    assert all(not word.head or sentences[word.head - 1] == sentences[at] for at, word in enumerate(words))
+
+
+@pytest.mark.parametrize("knows_sentence", [False, True])
+def test_stanza_s_numbers_count_within_one_sentence(knows_sentence):
+    sentences = [stanza(("We", 2, "nsubj"), ("left", 0, "root")), stanza(("Go", 0, "root"), ("home", 1, "advmod"))]
+    for index, sentence in enumerate(sentences if knows_sentence else ()):
+        sentence.index, sentence.doc = index, sentences
+        for word in sentence.words:
+            word.sent = sentence
+    for field in "words", "tokens":
+        given = (each for sentence in sentences for each in getattr(sentence, field))
+        assert arcs(given) == [("We", 2), ("left", 0), ("Go", 0), ("home", 3)]
+
+
+def test_tokens_mix_with_strings_and_anything_else_gets_one_line():
+    assert arcs([*BARNS[:2], "soundly", Word("often", head=2)]) == [
+        ("Cows", 2),
+        ("sleep", 0),
+        ("soundly", None),
+        ("often", 2),
+    ]
+    with pytest.raises(InputError, match=r"^word 2 is [^\n]{1,120}$"):
+        Sentence(["a", [BARNS] * 3])

@@ -132,3 +132,28 @@ def test_a_timeout_lifts_the_step_limit_unless_steps_are_given():
         assert perf_counter() - started >= least
     limited = linearize.order(words, engine="best-first", steps=500)
     assert linearize.order(words, engine="best-first", steps=500, timeout=600) == limited
+
+
+# Trees whose arcs the tree engine likes to cross: a stranded preposition, and a clause that leaves its noun.
+CROSSING = [
+    "What/4/obl are/4/aux you/4/nsubj searching/0/root for/1/case ?/4/punct",
+    "Who/4/obl did/4/aux she/4/nsubj talk/0/root to/1/case ?/4/punct",
+    "the/2/det man/0/root that/5/obl I/5/nsubj spoke/2/acl:relcl with/3/case",
+    "A/2/det letter/3/nsubj came/0/root today/3/obl that/6/nsubj surprised/2/acl:relcl us/6/obj",
+]
+
+
+@pytest.mark.parametrize("engine", ORDERERS)
+@settings(max_examples=80)
+@given(tree=st.sampled_from(CROSSING), seed=st.integers(0, 2**32), n=st.sampled_from([1, 5]))
+def test_crossing_trees_with_options_and_constraints(english, engine, tree, seed, n):
+    random, rows = Random(seed), [each.split("/") for each in tree.split()]
+    words, heads = [Word(form, head=int(head), label=label) for form, head, label in rows], {row[1] for row in rows}
+    for index, word in enumerate(words):
+        is_open = engine != "grammar" and random.random() < 0.15
+        optional = random.random() < 0.5 if str(index + 1) in heads else is_open and random.random() < 0.5
+        words[index] = replace(word, optional=optional, choices=[word.form, "the"] if is_open else None)
+    shares = random.choice([0, 0.2]), *(random.choice([0, 0, 0.3]) * (engine in ("beam", "auto")) for _ in range(2))
+    words = shuffle(constrained(words, random_order(words, random, True), random, shares, True), random)
+    for ordering in english.nbest(words, n, engine=engine):
+        assert_faithful(words, ordering)

@@ -8,9 +8,9 @@ import click
 
 import linearize
 from linearize.cli import options
+from linearize.core.tuning import Weighting
 from linearize.scoring.network.layout import Shape
 from linearize.scoring.network.scorer import NetworkScorer
-from linearize.scoring.scorer import Tuning
 from linearize.storage.files import replacing
 from linearize.storage.model_file import RECORD, ModelFile, Part
 from linearize.training.checkpoint import Checkpoint
@@ -38,11 +38,11 @@ WEIGHTS = {
     "en_text_large/wikipedia": 0.7,
 }
 # Chosen on en_ewt/dev and en_pud.
-TUNINGS = {
-    "beam": Tuning(2, 32, 12),
-    "tree": Tuning(2, 8, 8),
-    "best-first": Tuning(0.5, 8),
-    "grammar": Tuning(6, 8),
+WEIGHTINGS = {
+    "beam": Weighting(2, 32, 12),
+    "tree": Weighting(2, 8, 8),
+    "best-first": Weighting(0.5, 8),
+    "grammar": Weighting(6, 8),
 }
 
 
@@ -70,7 +70,8 @@ def main(
     # With the words read so far as its seed, each further training takes the sentences in an order of its own.
     network, record = Learning(device, epochs, earlier, start).run(sources, trees, options.progress, state, recipe)
     record |= {"words_read": earlier + record["words_read"], "text": list(WEIGHTS)}
-    parts = {network.name: network.tuned(TUNINGS).pack(), RECORD: Part({network.name: record}, {})}
+    network.weightings = WEIGHTINGS
+    parts = {network.name: network.pack(), RECORD: Part({network.name: record}, {})}
     with replacing(part) as stream:
         stream.write(ModelFile.assemble(parts).content)
     if checkpoint:

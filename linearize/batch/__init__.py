@@ -1,1 +1,1 @@
-"""Ordering, scoring and correcting whole files, so that an interrupted run can resume."""
+"""The commands that answer each sentence of a file, and how an interrupted run goes on."""

@@ -1,20 +1,27 @@
-"""Answering each sentence of a file: streamed, or through a journal so that the output is whole and can be resumed."""
+"""The one file runner: a job's answers go to a stream at once, or to a file through a journal."""
 
 import hashlib
-from collections import Counter
+import logging
+import zlib
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
-from linearize.core.errors import input_error
+from linearize.core.errors import InputError, input_error, skips
 from linearize.core.sentence import Sentence
 from linearize.core.stream import SentenceStream
-from linearize.storage.files import FilePath, is_replaceable, source_name, write_texts
-from .journal import FALLBACK, SKIPPED, Journal, answers, open_journal
+from linearize.formats.registry import WRITERS
+from linearize.pipeline.job import Job
+from linearize.pipeline.run import run
+from linearize.storage.files import FilePath, is_replaceable, write_texts
+from .files import Files
+from .journal import DONE, FALLBACK, SKIPPED, Entry, Journal, open_journal
 
+logger = logging.getLogger(__name__)
+R = TypeVar("R")
 Progress = Callable[[Iterable[Any], str], Iterable[Any]]
-Answer = tuple[int, str, int]  # a sentence's status, its text and the checksum of its input
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,67 +34,86 @@ class Summary:
     resumed: int
 
 
-def run_batch(
-    stream: SentenceStream,
-    answer: Callable[[int], Iterator[Answer]],
-    output: FilePath,
-    settings: object,
-    *,
-    resume: bool,
-    skip: bool,
-    assemble: Callable[[Iterable[str]], Iterable[str]] = iter,
+class Running(NamedTuple):
+    resume: bool = False
+    jobs: int = 1
+    on_error: str = "stop"
+    progress: Progress | None = None
+    scheduler: Any = None
+
+
+def run_file(
+    job: Job[R],
+    render: Callable[[R, int], tuple[int, str]],
+    files: Files,
+    running: Running,
+    reads: Iterable[FilePath] = (),
+    keeps_lines: bool = False,
 ) -> Summary:
-    """`answer` works through what is left of the stream, given the next sentence's number.
+    """`render` gives the status and the text for a result and its number. `reads` are files that the job has read.
 
-    A run is resumed only with the same `settings`.
+    A skipped sentence comes out as it came if the output replaces the input, or if the job `keeps_lines` of text.
     """
-    tally, resumed = Counter[int](), 0
+    resume, jobs, on_error, progress, scheduler = running
+    skip, tally, contents = skips(on_error), Counter[int](), deque[bytes | None]()
+    stream, in_place = files.open([job.model.file.path, job.model.lm, *reads], resume, skip)
+    keeps, assemble = in_place or (keeps_lines and files.to == "text"), WRITERS[files.to].assemble
 
-    def results() -> Iterator[Answer]:
-        for result in answer(tally.total() + 1):
-            tally[result[0]] += 1
-            yield result
+    def sentences() -> Iterator[Sentence | InputError]:
+        for sentence, content in iter(stream.take, None):
+            if content is None and keeps and isinstance(sentence, InputError):
+                raise sentence  # It is too long to be copied, so it cannot be skipped.
+            contents.append(content)
+            yield sentence
 
-    if not is_replaceable(output):
-        write_texts(assemble(text for _, text, _ in results()), output)
+    def entries() -> Iterator[Entry]:
+        results = run(job, sentences(), jobs=jobs, scheduler=scheduler, on_error=on_error, may_wait=stream.may_wait)
+        for number, result in enumerate(progress(results, "") if progress else results, tally.total() + 1):
+            (status, text), content = render(result, number), contents.popleft() or b""
+            if status == SKIPPED and (in_place or (keeps and stream.is_text)):
+                text = content.decode(errors="surrogateescape") + ("\n\n" if files.to == "conllu" else "\n")
+            tally[status] += 1
+            yield Entry(status, zlib.crc32(content), text)
+
+    resumed = 0
+    if not is_replaceable(files.output):
+        write_texts(assemble(entry.text for entry in entries()), files.output)
     else:
-        digest = hashlib.sha256(repr(settings).encode()).hexdigest()
-        with open_journal(output) as journal:
-            resumed = catch_up(journal, digest, stream, tally, skip, output) if resume else 0
-            fresh = results()
-            # An earlier run's work is given up only once this one has some of its own.
-            first = list(islice(fresh, 1))
-            if resumed:
-                journal.keep(resumed)
+        settings = repr((job.__reduce__(), files[2:], in_place)).encode(errors="replace")
+        header = Entry(DONE, 0, hashlib.sha256(settings).hexdigest())
+        with open_journal(files.output) as journal:
+            is_same = catch_up(journal, header, stream, tally, skip)
+            if resume and journal.size and not is_same:
+                cause = "the interrupted run had other input, another model or other options, or its file is damaged"
+                raise input_error(journal.name, None, f"{cause}; give the same, or start anew without --resume")
+            resumed, fresh = tally.total(), entries()
+            first = list(islice(fresh, 1))  # An earlier run's work is touched only once this one has some of its own.
+            if is_same:
+                journal.keep(resumed + 1)
             else:
-                journal.restart(digest)
-            for result in chain(first, fresh):
-                journal.add(*result)
-            write_texts(assemble(journal.texts()), output)
+                journal.restart()
+                journal.add(header)
+            for entry in chain(first, fresh):
+                journal.add(entry)
+            write_texts(assemble(journal.texts()), files.output)
     return Summary(sentences=tally.total(), fallbacks=tally[FALLBACK], skipped=tally[SKIPPED], resumed=resumed)
 
 
-def catch_up(
-    journal: Journal, digest: str, stream: SentenceStream, tally: Counter[int], skip: bool, output: FilePath
-) -> int:
-    """Pass over the input for as long as the journal has its answers; return how many sentences those are."""
+def catch_up(journal: Journal, header: Entry, stream: SentenceStream, tally: Counter[int], skip: bool) -> bool:
+    """Pass over the input for as long as the journal has its answers; return whether that is of the same run."""
     entries = journal.entries()
-    if (header := next(entries, None)) is None:
-        return 0
-    cause = "another model or other options"
-    if header[1] == digest.encode():
-        status = SKIPPED
-        for entry in entries:
-            status, item = entry[0], stream.take()
-            if item is None:
-                break
-            checksum = item._checksum if isinstance(item, Sentence) else 0  # a bad sentence has none
-            if not answers(entry, checksum) or (status == SKIPPED and not skip):
-                stream.arrived.appendleft(item)
-                break
-            tally[status] += 1
-        if tally or status == SKIPPED:
-            return tally.total()
-        cause = "other input"
-    advice = "give the same, or start anew without --resume"
-    raise input_error(source_name(output), None, f"the interrupted run had {cause}; {advice}")
+    if next(entries, None) != header:
+        return False
+    for entry in entries:
+        read = stream.take()
+        if read and entry.checksum == zlib.crc32(read[1] or b"") and (skip or entry.status != SKIPPED):
+            tally[entry.status] += 1
+            continue
+        stream.arrived.extendleft([read] if read else [])
+        if not tally and entry.status != SKIPPED:
+            return False
+        stale, number = 1 + sum(1 for _ in entries), tally.total() + 1
+        cause = f"sentence {number:,} is not as in the interrupted run, so its last {stale:,} saved answers are dropped"
+        logger.warning("%s: warning: %s", journal.name, cause)
+        break
+    return True

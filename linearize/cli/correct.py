@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from linearize.batch.checks import correct_file
-from linearize.checking.correction import MARGIN
+from linearize.batch.commands import correct_file
+from linearize.jobs.correcting import MARGIN
 from . import batches, options
 
 
@@ -32,7 +32,7 @@ def correct(**choices: Any) -> None:
 
     \b
     Examples:
-      echo "I don't where know she lives." | linearize correct --from raw
+      echo "I don't where know she lives." | linearize correct
       linearize correct tokenised.txt --to jsonl --margin 4 --jobs 2 -o moves.jsonl
     """
     batches.run(correct_file, **choices)

@@ -53,17 +53,12 @@ jobs = click.option("--jobs", type=COUNT, default=1, metavar="N", help="Threads 
 on_error = click.option(
     "--on-error", type=click.Choice(["stop", "skip"]), default="stop", show_default=True, help="At a bad sentence."
 )
-resume = click.option("--resume", is_flag=True, help="Go on where an earlier run with the same -o stopped.")
+resume = click.option("--resume", is_flag=True, help="Refuse to start anew if another run's work is saved for -o.")
 
 
 def text_or_json(difference: str) -> Callable[[Any], Any]:
-    return click.option(
-        "--to",
-        type=click.Choice(["text", "jsonl"]),
-        default="text",
-        show_default=True,
-        help=difference,
-    )
+    usual = "[default: by the output's name, or text]"
+    return click.option("--to", type=click.Choice(["text", "jsonl"]), help=f"{difference}  {usual}")
 
 
 def progress(items: Iterable[T], description: str) -> Iterable[T]:

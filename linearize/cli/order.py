@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from linearize.batch.file import order_file
-from linearize.engines import CHOICES
+from linearize.batch.commands import order_file
+from linearize.pipeline.engines import NAMES
 from . import batches, options
 
 
@@ -13,8 +13,8 @@ from . import batches, options
 @options.model
 @options.source_format
 @options.encoding
-@click.option("--to", type=options.TARGET, default="text", show_default=True, help="Output format.")
-@click.option("--engine", type=click.Choice(["auto", *CHOICES]), default="auto", show_default=True, help="The search.")
+@click.option("--to", type=options.TARGET, help="Output format.  [default: by the output's name, or text]")
+@click.option("--engine", type=click.Choice(NAMES), default="auto", show_default=True, help="The search.")
 @click.option(
     "--timeout", type=options.SECONDS, metavar="SECONDS", help="Time for each sentence; lifts the step limit."
 )

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from linearize.batch.checks import score_file
+from linearize.batch.commands import score_file
 from . import batches, options
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from linearize.core.budget import Budget
-from linearize.core.sentence import Sentence, Word
+from linearize.core.sentence import Word
 
 ADDED = "Added=Yes"  # the MISC of an added word
 
@@ -17,14 +16,10 @@ class Draft(NamedTuple):
     """
 
     words: Sequence[Word]
+    polish: Callable[[Sequence[Word]], Sequence[Word]]  # adds to its ordered words, and marks them
     score: float = 0  # added to the score of its best order
     fallback: bool = False  # whether the time ran out
-    polish: Callable[[Sequence[Word]], Sequence[Word]] | None = None  # adds to its ordered words, and marks them
-
-
-class Proposer(Protocol):
-    def drafts(self, sentence: Sentence, budget: Budget, count: int) -> Sequence[Draft]:
-        """At least one, best first, for a list of `count` orders. The budget's clock is running."""
+    warnings: Sequence[tuple[int, str]] = ()  # each with the index of its word
 
 
 def marked(word: Word, given: int) -> Word:

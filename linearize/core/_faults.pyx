@@ -10,15 +10,22 @@ from ._word cimport Word
 from ._word import MAX_WORDS, split_phrase
 
 MAX_FORMS = 2048  # with every choice counted
+cdef int MAX_SHOWN = 60  # characters of a bad value
 # A choice has these from its word alone.
 SHARED_FIELDS = ("head", "label", "choices", "optional", "lin", "position", "before")
+
+
+cdef str shown(object value):
+    """Short and on one line, as some objects print whole pages."""
+    text = " ".join(repr(value).split())
+    return text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}..."
 
 
 cdef int check_number(object value, str name, long low, long high) except -1:
     if value is None:
         return 0
     if not isinstance(value, int) or isinstance(value, bool):
-        raise ValueError(f"has the {name} {value!r}; give a whole number")
+        raise ValueError(f"has the {name} {shown(value)}; give a whole number")
     if not low <= value <= high:
         raise ValueError(f"has the {name} {value}, out of range; use {low} to {high}")
     return 0
@@ -26,7 +33,7 @@ cdef int check_number(object value, str name, long low, long high) except -1:
 
 cdef int check_choices(object choices) except -1:
     if not isinstance(choices, tuple) or not choices:
-        raise ValueError(f"has the choices {choices!r}; give a list of one or more")
+        raise ValueError(f"has the choices {shown(choices)}; give a list of one or more")
     for number, choice in enumerate(choices, 1):
         try:
             shared = isinstance(choice, Word) and [name for name in SHARED_FIELDS if getattr(choice, name) is not None]
@@ -40,10 +47,10 @@ cdef int check_choices(object choices) except -1:
 
 cdef int check_before(object before, Py_ssize_t length) except -1:
     if not isinstance(before, tuple):
-        raise ValueError(f"has before {before!r}; give a list of word numbers")
+        raise ValueError(f"has before {shown(before)}; give a list of word numbers")
     for number in before:
         if not isinstance(number, int) or isinstance(number, bool) or not 1 <= number <= length:
-            raise ValueError(f"is to come before {number!r}; give the number of a word, from 1 to {length}")
+            raise ValueError(f"is to come before {shown(number)}; give the number of a word, from 1 to {length}")
     return 0
 
 
@@ -54,19 +61,19 @@ cdef int check_text(object value, str name) except -1:
     try:
         PyUnicode_AsUTF8AndSize(value, &size)
     except (TypeError, UnicodeError):
-        raise ValueError(f"has the {name} {value!r}; give a valid Unicode string") from None
+        raise ValueError(f"has the {name} {shown(value)}; give a valid Unicode string") from None
     return 0
 
 
 cdef int check_word(object item, Py_ssize_t length) except -1:
     if not isinstance(item, Word):
-        raise ValueError(f"is {item!r}; give a string or a Word")
+        raise ValueError(f"is {shown(item)}; give a string, a Word or a parser's token")
     cdef Word word = <Word>item
     if word.choices is not None:
         check_choices(word.choices)
     check_text(word.form, "form")
     if not word.form or not word.form.strip(" \t\r\n"):
-        raise ValueError(f"has the form {word.form!r}; give a string that is not blank")
+        raise ValueError(f"has the form {shown(word.form)}; give a string that is not blank")
     check_text(word.upos, "upos")
     check_text(word.xpos, "xpos")
     check_text(word.label, "label")
@@ -86,7 +93,7 @@ cdef int check_word(object item, Py_ssize_t length) except -1:
     if word.phrase_head is not None:
         check_number(word.phrase_head, "phrase_head", 0, len(split_phrase(word.form)))
     if word.optional is not None and word.optional is not True:
-        raise ValueError(f"has optional {word.optional!r}; give true or false")
+        raise ValueError(f"has optional {shown(word.optional)}; give true or false")
     return 0
 
 

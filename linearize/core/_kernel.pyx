@@ -1,6 +1,6 @@
 """Work that needs no GIL, in slices. A series lets go of the GIL once for many short kernels.
 
-    budget.spend(Series([TreeSearch(bag, ...) for bag in bags]))
+    budget.run(Series([TreeSearch(bag, ...) for bag in bags]))
 """
 
 from cpython.ref cimport PyObject
@@ -21,6 +21,19 @@ cdef class Kernel:
         return over
 
 
+cdef class Interpreted(Kernel):
+    """Any Python object with `advance`, as a kernel. It takes the GIL back while it works."""
+
+    cdef object inner
+
+    def __init__(self, inner):
+        self.inner = inner
+
+    cdef bint work(self, long long work) except -1 nogil:
+        with gil:
+            return self.inner.advance(work)
+
+
 cdef class Series(Kernel):
     """A slice ends with the first kernel that needs more than one."""
 
@@ -29,10 +42,10 @@ cdef class Series(Kernel):
     cdef Py_ssize_t done, count
 
     def __init__(self, kernels):
-        self.owned = tuple(kernels)
+        self.owned = tuple([kernel if isinstance(kernel, Kernel) else Interpreted(kernel) for kernel in kernels])
         resize(&self.kernels, len(self.owned), sizeof(PyObject*))
         for kernel in self.owned:
-            self.kernels[self.count] = <PyObject*><Kernel?>kernel
+            self.kernels[self.count] = <PyObject*>kernel
             self.count += 1
 
     def __dealloc__(self):

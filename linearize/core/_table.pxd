@@ -16,7 +16,7 @@ cdef class Table:
     cdef int length
     cdef object keeper  # of the rows' texts
     cdef tuple made     # the words, once there are any
-    cdef tuple words(self)
+    cpdef tuple words(self)
 
 
 cdef Table empty_table(Py_ssize_t capacity, object keeper)

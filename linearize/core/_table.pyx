@@ -18,7 +18,7 @@ cdef class Table:
     def __dealloc__(self):
         free(self.rows)
 
-    cdef tuple words(self):
+    cpdef tuple words(self):
         if self.made is None:
             self.made = tuple([word_of(&self.rows[index]) for index in range(self.length)])
         return self.made

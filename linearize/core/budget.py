@@ -1,10 +1,11 @@
 """How long a search may run. Kernels work in slices, so the clock and Ctrl-C are watched from here."""
 
 import math
+from collections.abc import Generator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
 from threading import Event
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from .errors import require_count
 from .lazy import clock
@@ -29,6 +30,11 @@ class Sliced(Protocol):
 class Narrowing(Sliced, Protocol):
     def hurry(self) -> None:
         """Finish in the quickest way."""
+
+
+T = TypeVar("T")
+# A search is a generator. It yields each kernel that it needs run, and is told whether that ended in time.
+Steps = Generator[tuple[Sliced, "Budget"], bool, T]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,8 +86,14 @@ class Budget:
     def step_limit(self, default: int) -> int:
         return min(self.steps or (default if self.timeout is None else UNLIMITED), UNLIMITED)
 
-    def spend(self, search: Sliced) -> bool:
-        """Run the search; return whether it ended before the time was up."""
+    def with_grace(self) -> "Budget":
+        return replace(self, deadline=self.deadline + GRACE)
+
+    def untimed(self) -> "Budget":
+        return replace(self, deadline=math.inf)
+
+    def run(self, search: Sliced) -> bool:
+        """Run a kernel here and now; return whether it ended before the time was up."""
         work = UNTIMED_SLICE if self.deadline == math.inf else TIMED_SLICE
         while clock() < self.deadline:
             if search.advance(work):
@@ -90,9 +102,13 @@ class Budget:
                 raise CancelledError
         return False
 
-    def finish(self, search: Narrowing) -> bool:
-        """Run the search to its end; return whether it had to hurry."""
-        if self.spend(search):
+    def spend(self, search: Sliced) -> Steps[bool]:
+        """The same as a step of a search, so that the kernels of a block of sentences can run together."""
+        return (yield search, self)
+
+    def finish(self, search: Narrowing) -> Steps[bool]:
+        """Have a kernel run to its end; return whether it had to hurry."""
+        if (yield search, self):
             return False
         search.hurry()
         while not search.advance(HURRIED_SLICE):

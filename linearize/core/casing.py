@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 # In Turkish and its kin, a capital I has a dot if its small letter has one.
 DOTTED_TO_SMALL, DOTTED_TO_CAPITAL = str.maketrans("İI", "iı"), str.maketrans("i", "İ")
+MAX_CASED = 100  # letters that are compared one by one
 
 
 def dotted_lower(text: str) -> str:
@@ -16,8 +17,10 @@ def with_capital(form: str, dotted: bool = False) -> str:
 
 def cased_as(form: str, model: str, lower: Callable[[str], str] = str.lower) -> str:
     """A lower-cased form, with the capitals of the model as far as the two agree."""
-    for size in range(len(model), 0, -1):
-        if form.startswith(start := lower(model[:size])):  # lower-casing may change the length
+    if form.startswith(whole := lower(model)):
+        return model + form[len(whole) :]
+    for size in range(min(len(model), MAX_CASED), 0, -1):
+        if form.startswith(start := lower(model[:size])):  # Lower-casing may change the length.
             return model[:size] + form[len(start) :]
     return form
 

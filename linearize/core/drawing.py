@@ -15,6 +15,7 @@ NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 WORD_SIZE, SMALL_SIZE = 16, 11  # of the type, in pixels
 MARGIN, GAP, LEVEL = 12, 22, 24
 STYLES = {True: ("given", "#222222", "none"), False: ("chosen", "#1b6ac9", "5 3")}
+CLOSING = "</svg>\n"
 
 
 def draw(words: Sequence[Word], given: Sequence[bool] | None) -> str:
@@ -43,13 +44,13 @@ def draw(words: Sequence[Word], given: Sequence[bool] | None) -> str:
     if given is not None:
         shapes += [legend(MARGIN + 100 * place, height + 4, solid) for place, solid in enumerate(STYLES)]
         width, height = max(width, 2 * MARGIN + 200), height + 20
-    return frame(width, height, "".join(shapes))
+    return "".join([opening(width, height), *shapes, CLOSING])
 
 
-def frame(width: int, height: int, content: str) -> str:
+def opening(width: int, height: int) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        f'font-family="sans-serif">\n<rect width="{width}" height="{height}" fill="#ffffff"/>\n{content}</svg>\n'
+        f'font-family="sans-serif">\n<rect width="{width}" height="{height}" fill="#ffffff"/>\n'
     )
 
 

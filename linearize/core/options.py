@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from os import PathLike
-from typing import TypedDict
+from typing import Any, TypedDict
 
 
 class Options(TypedDict, total=False):
-    engine: str
+    engine: Any  # a name, or an `Orderer`
     timeout: float | None
     steps: int | None
     beam: int | None

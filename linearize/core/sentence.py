@@ -26,6 +26,7 @@ ANY_SPACES = re.compile(f"[{SPACES}]+")
 
 Id = str | int | None
 Span = tuple[int, int]  # the indices of its first word and of the word after its last
+Piece = tuple[int, int, bool]  # a span of characters, and whether that is a word rather than a mark or a link
 Range = tuple[int, int, Sequence[str]]  # a span, and its row of CoNLL-U
 
 
@@ -40,8 +41,10 @@ class Markup(NamedTuple):
     original: Sequence[Word] | None = None  # the right sentence, from the shared task's training files
     original_ids: Sequence[int] = ()  # from those files: the number of each word in its sentence, or 0
     other_orders: Sequence["Sentence"] = ()  # the rest of an n-best list on one line
-    line: str | None = None  # of tokenised text, as it came
-    raw: str | None = None  # the line as it was typed, which a model splits anew
+    has_forms: bool = True  # The shared task's files have lemmas alone.
+    line: str | None = None  # of text, as it came
+    is_typed: bool | None = False  # whether the line is as people type it, and not tokenised; None if nobody said
+    pieces: Sequence[Piece] | None = None  # of a typed line, from which a model makes its tokens
 
 
 class Spaced(NamedTuple):
@@ -60,35 +63,36 @@ class Sentence:
     """Words in any order, checked to form a forest and to have an order. A string is split as a line of text.
 
     A spaCy Doc or Span, or a Stanza sentence, brings its tags and its tree.
+
+    Inside the package, `rows` has the words as kernels read them, without making a `Word` for each row of a file.
+    `source` and `lines` say where they were read, and `markup` what else stood there.
     """
 
-    __slots__ = ("_checksum", "_lines", "_markup", "_source", "_words", "id")
+    __slots__ = ("id", "lines", "markup", "rows", "source")
 
     def __init__(self, words: str | Iterable[Word | str] | Parsed, *, id: Id = None) -> None:
         items = split_line(words) if isinstance(words, str) else parsed_words(words)
-        markup = Markup(line=words) if isinstance(words, str) else NO_MARKUP
+        markup = Markup(line=words, is_typed=None) if isinstance(words, str) else NO_MARKUP
         if items is None:
             raise InputError(f"a sentence is a string or a list of words, not {type(words).__name__}")
         self._set([Word(word) if isinstance(word, str) else word for word in items], id, None, (), markup)
 
     def _set(self, words: Sequence[Word], id: Id, source: str | None, lines: Sequence[int], markup: Markup) -> None:
-        self._markup, self._checksum = markup, 0  # of its lines in a file
-        self._words = words if isinstance(words, Table) else tuple(words)
-        self.id, self._source, self._lines = id, source, lines
-        if fault := find_fault(self._words) or find_conflict(self._words):
+        self.rows = words if isinstance(words, Table) else tuple(words)
+        self.id, self.source, self.lines, self.markup = id, source, lines, markup
+        if fault := find_fault(self.rows) or find_conflict(self.rows):
             raise error_at(self, *fault)
 
     @property
     def words(self) -> tuple[Word, ...]:
-        self._words = words = tuple(self._words)  # a table has served
-        return words
+        return self.rows.words() if isinstance(self.rows, Table) else self.rows
 
     @property
     def text(self) -> str:
         return " ".join([word.form for word in self.words])
 
     def __len__(self) -> int:
-        return len(self._words)
+        return len(self.rows)
 
     def __iter__(self) -> Iterator[Word]:
         return iter(self.words)
@@ -127,43 +131,43 @@ class Ordering:
     fallback: bool
     id: Id
     error: str | None
-    _input: Sentence = field(repr=False, compare=False)
-    _build_words: Callable[[], Sequence[Word]] = field(default=tuple, repr=False, compare=False)
-    _build_rules: Callable[[], tuple[AppliedRule, ...]] = field(default=tuple, repr=False, compare=False)
-    _spacing: Sequence[Spaced] = field(default=(), repr=False, compare=False)
+    # The package alone uses the rest: the input, how to make what is asked for later, and how the text is spaced.
+    given: Sentence = field(repr=False, compare=False)
+    build_words: Callable[[], Sequence[Word]] = field(default=tuple, repr=False, compare=False)
+    build_rules: Callable[[], tuple[AppliedRule, ...]] = field(default=tuple, repr=False, compare=False)
+    spacing: Sequence[Spaced] = field(default=(), repr=False, compare=False)
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
         """The words in order, as a complete tree. It is built when first asked for."""
-        return tuple(self._words)
+        return tuple(self.rows)
 
     @cached_property
-    def _words(self) -> Sequence[Word]:
-        return self._build_words()
+    def rows(self) -> Sequence[Word]:
+        return self.build_words()
 
     @cached_property
     def rules(self) -> tuple[AppliedRule, ...]:
         """From the grammar engine, the rule of each head; from the others, none."""
-        return self._build_rules()
+        return self.build_rules()
 
     @property
-    def _given_arcs(self) -> list[bool]:
-        return [(at := word.input_id) is not None and self._input.words[at - 1].head is not None for word in self.words]
+    def given_arcs(self) -> list[bool]:
+        return [(at := word.input_id) is not None and self.given.words[at - 1].head is not None for word in self.words]
 
     def _repr_svg_(self) -> str:
-        return draw(self.words, self._given_arcs)
+        return draw(self.words, self.given_arcs)
 
     def __getstate__(self) -> dict[str, Any]:
-        built = {"_words": self.words, "rules": self.rules, "_build_words": None, "_build_rules": None}
+        built = {"rows": self.words, "rules": self.rules, "build_words": None, "build_rules": None}
         return {**self.__dict__, **built}
 
 
 SentenceLike = Sentence | Ordering | str | Iterable[Word | str] | Parsed
 
 
-def failed(error: InputError, sentence: Sentence | None = None) -> Ordering:
+def failed(error: InputError, sentence: Sentence) -> Ordering:
     """What stands in the place of a skipped sentence."""
-    sentence = Sentence(()) if sentence is None else sentence
     return Ordering("", 0.0, "", False, sentence.id, str(error), sentence)
 
 
@@ -191,7 +195,7 @@ def spaced_text(tokens: Iterable[Spaced]) -> str:
 def as_gold(words: SentenceLike) -> Sentence:
     """A sentence as training and evaluation see it."""
     sentence = as_sentence(words)
-    return Sentence(sentence._markup.original, id=sentence.id) if sentence._markup.original else sentence
+    return Sentence(sentence.markup.original, id=sentence.id) if sentence.markup.original else sentence
 
 
 def as_sentence(words: SentenceLike) -> Sentence:
@@ -212,20 +216,19 @@ def located_sentence(
 def reworded(sentence: Sentence, words: Sequence[Word], markup: Markup = NO_MARKUP) -> Sentence:
     """Other words from the same place in a file."""
     other = Sentence.__new__(Sentence)
-    other._set(words, sentence.id, sentence._source, sentence._lines, markup)
-    other._checksum = sentence._checksum
+    other._set(words, sentence.id, sentence.source, sentence.lines, markup)
     return other
 
 
 def error_at(sentence: Sentence, index: int, message: str) -> InputError:
     """An error that points at the sentence's word `index`."""
-    lines = sentence._lines
-    return input_error(sentence._source, lines[min(index, len(lines) - 1)] if lines else None, message)
+    lines = sentence.lines
+    return input_error(sentence.source, lines[min(index, len(lines) - 1)] if lines else None, message)
 
 
 def file_names(sentences: Iterable[Sentence]) -> list[str]:
     """The files that the sentences came from, without their folders."""
-    return [basename(source) for source in dict.fromkeys(sentence._source for sentence in sentences) if source]
+    return [basename(source) for source in dict.fromkeys(sentence.source for sentence in sentences) if source]
 
 
 def split_line(line: str) -> list[str]:

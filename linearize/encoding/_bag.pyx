@@ -253,6 +253,22 @@ cdef class Bag:
                 class_context = after
         return (total + words.score(&word_context, END, &after) + classes.score(&class_context, END, &after)) / 2
 
+    def ngram_shares(self):
+        """In the input's order: the word model's log probability of each word or phrase, and of the end."""
+        cdef Pool pool = Pool()
+        cdef int* by_source = self.invert_sources(pool)
+        cdef Ngram model = self.language.word_model
+        cdef Context after, context = model.after(START)
+        cdef const Token* unit
+        cdef int place, part
+        shares = [0.0] * self.length
+        for place in range(self.length):
+            unit = &self.tokens[by_source[place]]
+            for part in range(unit.part_count or 1):
+                shares[place] += model.score(&context, edge_word(unit, 0)[part].word_id, &after)
+                context = after
+        return [*shares, model.score(&context, END, &after)]
+
     @property
     def flexible(self):
         """Whether there are forms to choose or words to leave out."""

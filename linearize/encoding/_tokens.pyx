@@ -18,8 +18,7 @@ from linearize.language._lexicon cimport Lexicon
 from linearize.language._spelling cimport SMALL, Spelling, spell
 from ._bag cimport FREE, HABITS, MAX_TRAITS, NAME, ROOT, SMALL_LEMMA, Choice
 
-from unicodedata import normalize
-
+from linearize.core import writing
 from linearize.core._word import split_phrase
 
 cdef Row UNANNOTATED = row_of(Word(None))
@@ -32,7 +31,7 @@ cdef inline bint is_ascii(Text text) noexcept:
 
 
 cdef inline str composed(Text text):
-    return string_of(text) if is_ascii(text) else normalize("NFC", string_of(text))
+    return string_of(text) if is_ascii(text) else writing.composed(string_of(text))
 
 
 cdef inline atom_t composed_atom(Text text) except? 0:

@@ -1,13 +1,14 @@
 """What engines and scorers are given for one sentence, and what they give back."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from linearize.core._table import picked_forms
 from linearize.core._word import arranged, picked
 from linearize.core.budget import Budget
 from linearize.core.options import Options
 from linearize.core.sentence import AppliedRule, Word
+from linearize.core.tuning import Tuning, default_tuning
 from ._bag import Bag
 
 
@@ -41,6 +42,8 @@ class Task(NamedTuple):
     bag: Bag
     budget: Budget
     options: Options
+    tuning: Tuning = default_tuning()
+    scorers: Sequence[Any] = ()  # each a `Weighted` scorer, whose scores the engine adds to its own
     spell: Callable[[Result, Sequence[Word]], list[str]] = Result.forms  # as a result will be written
 
     def forms(self) -> list[Form]:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 from linearize.core._windows import first_constrained
-from linearize.core.budget import MAX_WIDTH
+from linearize.core.budget import MAX_WIDTH, Steps
 from linearize.core.sentence import Word
+from linearize.core.steps import immediately
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.scoring._weights import Learner, Weights
 from linearize.scoring.linear import Linear
-from linearize.scoring.scorer import Scorer, rerank, rescored
+from linearize.scoring.scorer import rerank, rescored
 from linearize.storage.model_file import Component, Part
 from linearize.treebank.scrambling import Setting
 from linearize.treebank.trees import Gold
@@ -29,21 +30,25 @@ class Orderer(ABC):
         return None
 
     @abstractmethod
-    def search(self, task: Task, count: int) -> list[Result]:
+    def search(self, task: Task, count: int) -> Steps[list[Result]]:
         """Up to `count` orders by its own scores, best first; at least one."""
 
-    def order(self, task: Task, count: int, scorers: Sequence[Scorer]) -> list[Result]:
-        """The same with the scorers' scores added. There may be more."""
-        return rerank(scorers, self.name, self.search, task, count) if scorers else self.search(task, count)
+    def order(self, task: Task, count: int) -> Steps[list[Result]]:
+        """The same with the scores of the task's scorers added. There may be more."""
+        return rerank(self.search, task, count) if task.scorers else self.search(task, count)
 
     @abstractmethod
-    def score(self, task: Task) -> float:
+    def score(self, task: Task) -> Steps[float]:
         """Its own score of the input's order; minus infinity if it cannot produce that."""
 
-    def appraise(self, task: Task, scorers: Sequence[Scorer]) -> float:
-        """The same with the scorers' scores added."""
-        given = Result(self.score(task), list(range(len(task.words))))
-        return given.score if given.score == -math.inf else rescored(scorers, self.name, task, [given])[0].score
+    def appraise(self, task: Task) -> Steps[float]:
+        """The same with the scores of the task's scorers added."""
+        given = Result((yield from self.score(task)), list(range(len(task.words))))
+        return given.score if given.score == -math.inf else (yield from rescored(task, [given]))[0].score
+
+    def shares(self, task: Task) -> Steps[list[float]]:
+        """What each word of the input's order, and the end, adds to the score. The n-gram model is a stand-in."""
+        return immediately(task.bag.ngram_shares())
 
 
 class Engine(Orderer, Component):
@@ -74,15 +79,15 @@ def refuse_constraints(engine: str, words: Sequence[Word]) -> Refusal | None:
     return index, f"has `position` or `before`, which the {engine} engine does not obey; remove it"
 
 
-def fill_list(order: Callable[[int], list[Result]], task: Task, count: int) -> list[Result]:
+def fill_list(order: Callable[[Task, int], Steps[list[Result]]], task: Task, count: int) -> Steps[list[Result]]:
     """For a search in which equal texts can crowd others out: ask for more while that brings new ones."""
-    results, asked, found = order(count), count, 0
+    results, asked, found = (yield from order(task, count)), count, 0
     while count > 1 and task.budget.timeout is None:
         texts = len({tuple(task.spell(result, task.words)) for result in results})
         asked *= min(2 * count // texts, MAX_WIDENING)
         if not found < texts < count or asked > MAX_WIDTH:
             break
-        results, found = order(asked), texts
+        results, found = (yield from order(task, asked)), texts
     return results
 
 

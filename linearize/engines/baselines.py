@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from graphlib import TopologicalSorter
 from random import Random
 
+from linearize.core.budget import Steps
 from linearize.core.sentence import Word
+from linearize.core.steps import immediately
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
-from linearize.scoring.scorer import Scorer
 from .base import Orderer, Refusal, refuse_constraints, refuse_partial_trees
-from .sampling import Sampler
+from .sampling import StepwiseSampler
 
 Families = Mapping[int, Sequence[int]]  # by head token: it and its dependents, in order
 DRAWS_PER_ORDER = 8  # of an n-best list, in which repeats do not count
@@ -24,23 +25,23 @@ class Baseline(Orderer):
     def refusal(cls, words: Sequence[Word], bag: Bag) -> Refusal | None:
         return refuse_constraints(cls.name, words) or refuse_partial_trees(cls.name, words, bag)
 
-    def order(self, task: Task, count: int, scorers: Sequence[Scorer]) -> list[Result]:
+    def order(self, task: Task, count: int) -> Steps[list[Result]]:
         return self.search(task, count)
 
-    def appraise(self, task: Task, scorers: Sequence[Scorer]) -> float:
-        return self.score(task) if task.bag.is_nested() else -math.inf
+    def appraise(self, task: Task) -> Steps[float]:
+        return self.score(task) if task.bag.is_nested() else immediately(-math.inf)
 
 
-class RandomEngine(Baseline, Sampler):
+class RandomEngine(Baseline, StepwiseSampler):
     """Every order that `lin` allows is equally likely, and the score is the logarithm of that chance."""
 
     name = "random"
 
-    def search(self, task: Task, count: int) -> list[Result]:
+    def search(self, task: Task, count: int) -> Steps[list[Result]]:
         return self.sample(task, 1 if count == 1 else DRAWS_PER_ORDER * count)
 
     def draws(self, task: Task, count: int, random: Random) -> Iterator[Result]:
-        families, chains, sources, score = members(task.bag), marked(task.bag), task.bag.sources, self.score(task)
+        families, chains, sources, score = members(task.bag), marked(task.bag), task.bag.sources, log_chance(task.bag)
         while True:
             shuffled = {head: random.sample(family, len(family)) for head, family in families.items()}
             for head, chain in chains.items():
@@ -48,12 +49,8 @@ class RandomEngine(Baseline, Sampler):
                 shuffled[head] = [next(turns) if token in fixed else token for token in shuffled[head]]
             yield Result(score, [sources[token] for token in flatten(shuffled)])
 
-    def score(self, task: Task) -> float:
-        fixed, all_orders = (
-            math.fsum(math.lgamma(len(family) + 1) for family in families.values())
-            for families in (marked(task.bag), members(task.bag))
-        )
-        return fixed - all_orders
+    def score(self, task: Task) -> Steps[float]:
+        return immediately(log_chance(task.bag))
 
 
 class ShortestEngine(Baseline):
@@ -72,7 +69,7 @@ class ShortestEngine(Baseline):
         index = next(index for index, word in enumerate(words) if word.lin and word.head)
         return index, f"is marked with lin, which the {cls.name} engine does not obey; remove it"
 
-    def search(self, task: Task, count: int) -> list[Result]:
+    def search(self, task: Task, count: int) -> Steps[list[Result]]:
         sizes, sources = [size for _, _, size, *_ in task.bag.outline()], task.bag.sources
         families, before_head = {}, set[int]()
         for head, (_, *dependents) in members(task.bag).items():
@@ -83,10 +80,18 @@ class ShortestEngine(Baseline):
             families[head] = [*left, head, *reversed(right), *roots]
             before_head.update(left)
         order = [sources[token] for token in flatten(families)]
-        return [Result(float(-total_length(task.words, order)), order)]
+        return immediately([Result(float(-total_length(task.words, order)), order)])
 
-    def score(self, task: Task) -> float:
-        return float(-total_length(task.words, range(len(task.words))))
+    def score(self, task: Task) -> Steps[float]:
+        return immediately(float(-total_length(task.words, range(len(task.words)))))
+
+
+def log_chance(bag: Bag) -> float:
+    fixed, all_orders = (
+        math.fsum(math.lgamma(len(family) + 1) for family in families.values())
+        for families in (marked(bag), members(bag))
+    )
+    return fixed - all_orders
 
 
 def members(bag: Bag) -> dict[int, list[int]]:

@@ -6,9 +6,10 @@ from concurrent.futures import CancelledError
 from random import Random
 from typing import ClassVar
 
-from linearize.core.budget import OutOfTime
+from linearize.core.budget import OutOfTime, Steps
 from linearize.core.lazy import clock
 from linearize.core.sentence import Word
+from linearize.core.steps import immediately
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.scoring.network._draws import Draws
@@ -16,7 +17,6 @@ from linearize.scoring.network.scorer import NetworkScorer
 from .base import Refusal, refuse_constraints
 
 BATCH, TIMED_BATCH = 64, 4  # of the network's draws
-SLICE = 50_000
 
 
 class Sampler(ABC):
@@ -27,11 +27,18 @@ class Sampler(ABC):
     def refusal(cls, words: Sequence[Word], bag: Bag) -> Refusal | None: ...
 
     @abstractmethod
+    def sample(self, task: Task, count: int) -> Steps[list[Result]]:
+        """`count` independent draws, scored by their log probability; or those that there is time for."""
+
+
+class StepwiseSampler(Sampler):
+    """One that draws in Python, and watches the clock between draws."""
+
+    @abstractmethod
     def draws(self, task: Task, count: int, random: Random) -> Iterator[Result | None]:
         """At least `count` independent draws, scored by their log probability. None is a pause to watch the clock."""
 
-    def sample(self, task: Task, count: int) -> list[Result]:
-        """`count` draws, or those that there is time for."""
+    def sample(self, task: Task, count: int) -> Steps[list[Result]]:
         results: list[Result] = []
         for draw in self.draws(task, count, chance_for(task)):
             results += [draw] if draw else []
@@ -41,7 +48,7 @@ class Sampler(ABC):
                 break
             if task.budget.is_overdue():
                 raise OutOfTime
-        return results
+        return immediately(results)
 
 
 def chance_for(task: Task) -> Random:
@@ -64,12 +71,16 @@ class NetworkSampler(Sampler):
         index = min(source for source, (head, *_) in zip(bag.sources, bag.outline(), strict=True) if head >= 0)
         return index, "has a head; give a bag without heads, or a full tree without choices or optional words"
 
-    def draws(self, task: Task, count: int, random: Random) -> Iterator[Result | None]:
+    def sample(self, task: Task, count: int) -> Steps[list[Result]]:
         bag, forms, batch = task.bag, task.bag.forms(), BATCH if task.budget.timeout is None else TIMED_BATCH
+        random, results = chance_for(task), list[Result]()
         for done in range(0, count, batch):
             chances = [[random.random() for _ in range(bag.length + 1)] for _ in range(min(batch, count - done))]
             draws = Draws(self.network.steer(task, 1), bag, chances)
-            while not draws.advance(SLICE):
-                yield None
+            if not (yield from (task.budget if results else task.budget.with_grace()).spend(draws)):
+                break
             for logprob, path in draws.results():
-                yield Result(logprob, [forms[form][0] for form in path], [forms[form][1] for form in path])
+                results.append(Result(logprob, [forms[form][0] for form in path], [forms[form][1] for form in path]))
+        if not results:
+            raise OutOfTime
+        return results

@@ -35,7 +35,7 @@ class ArcLengths:
 
 def heads_of(sentence: Sentence | Ordering) -> list[int]:
     """Empty unless it is a tree. An ordering counts as one if its input did; a parse would take long."""
-    given = sentence._input if isinstance(sentence, Ordering) else sentence
+    given = sentence.given if isinstance(sentence, Ordering) else sentence
     return [] if any(word.head is None for word in given) else [word.head or 0 for word in sentence.words]
 
 

@@ -27,7 +27,7 @@ def listed(item: Orders) -> Sequence[Ordering | Sentence]:
 
 def as_references(item: Orders) -> list[Sentence]:
     """Every order of a list is one."""
-    return [order for each in map(as_gold, listed(item)) for order in (each, *each._markup.other_orders)]
+    return [order for each in map(as_gold, listed(item)) for order in (each, *each.markup.other_orders)]
 
 
 def describe(sentences: list[Sentence], lower: bool) -> References:
@@ -46,7 +46,7 @@ def aligned(items: Iterable[Orders], count: int, name: str) -> Iterator[Sequence
     """The lists of orders, which must be `count`."""
     number, source = 0, None
     for number, orders in enumerate(map(listed, items), 1):
-        source = orders[0]._source if isinstance(orders[0], Sentence) else None
+        source = orders[0].source if isinstance(orders[0], Sentence) else None
         if number <= count:
             yield orders
     if number != count:

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from unicodedata import category
 
 from linearize.core.writing import CLOSERS, DASHES, OPENERS, STOPS, UNSPACED
+from linearize.english.words import CLITICS
 
 PENN_MARKS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "``": '"', "''": '"'}
 PENN_MARKS |= {"`": "'"}
 PENN_ESCAPE = re.compile(r"\\(?=[/*])")
-PENN_CLITICS = "(?i:n['’]t|['’](?:s|m|d|re|ve|ll))"
 # What may close each quotation mark; most can also open, in some language.
 QUOTATIONS = {'"': '" ”', "“": '” "', "”": "”", "„": '“ ” "', "«": "»", "»": "«", "‹": "›", "›": "‹", "``": "'' \""}
 QUOTATIONS |= {"'": "' ’", "‘": "’ '", "‚": "‘ ’", "`": "' `"}
 LEFT, RIGHT, BOTH, FREE = "left", "right", "both", "free"  # the sides on which a token touches its neighbours
-LEANS_LEFT = re.compile(rf"[{re.escape(STOPS)}]+|[{re.escape(CLOSERS)}%‰’”]|''|-R[RSC]B-|{PENN_CLITICS}")
+LEANS_LEFT = re.compile(rf"[{re.escape(STOPS)}]+|[{re.escape(CLOSERS)}%‰’”]|''|-R[RSC]B-|{CLITICS}")
 LEANS_RIGHT = re.compile(rf"[{re.escape(OPENERS)}]|-L[RSC]B-")
 CURRENCY = "Sc"  # a category of Unicode
 WITHOUT_SPACES = re.compile(f"[{UNSPACED}]")

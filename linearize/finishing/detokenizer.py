@@ -13,6 +13,7 @@ from linearize.scoring._weights import Weights
 from linearize.treebank.trees import sampled
 from . import elision
 from .base import Example, Finisher, fit
+from .capitals import tree_starts
 from .contractions import Contraction, Contractions, lowered, unbound
 from .conventions import PENN_MARKS, WITHOUT_SPACES, is_word, list_leanings, usual_spaces, without_penn
 from .gaps import (
@@ -56,7 +57,7 @@ class Detokenizer(Finisher):
 
     @classmethod
     def train(cls, sentences: Sequence[Sentence]) -> Self:
-        seen = [(each.words[start:end], row[1]) for each in sentences for start, end, row in each._markup.ranges]
+        seen = [(each.words[start:end], row[1]) for each in sentences for start, end, row in each.markup.ranges]
         tables: dict[str, Any] = {
             "contractions": Contraction.count_all(seen),
             "elisions": elision.find_elisions(sentences),
@@ -73,7 +74,7 @@ class Detokenizer(Finisher):
         for sentence in sentences:
             gaps = read_gaps(sentence, is_marked)
             yield from cls.gap_examples(sentence.words, gaps)
-            if wholes := {row[1] for _, _, row in sentence._markup.ranges}:
+            if wholes := {row[1] for _, _, row in sentence.markup.ranges}:
                 yield from cls.gap_examples(*with_whole_words(sentence, gaps), beside=wholes)
 
     @classmethod
@@ -113,12 +114,19 @@ class Detokenizer(Finisher):
         """What each gap may be. Convention decides what the treebank did not show, and parts what may not fuse."""
         forms = [word.form for word in words]
         is_unseen = [as_mark(form) not in self.marks for form in forms]
+        starts = tree_starts(words)
         for index, space in enumerate(usual_spaces(forms, list_leanings(forms))):
             left, right = words[index : index + 2]
             may_contract = self.contractions.allows(left, right)
             has_letters = (left.form[-1] + right.form[0]).isalnum()
             usual = [SPACE if space else TIGHT]
-            if is_unseen[index] or is_unseen[index + 1] or (has_letters and not may_contract):
+            if (
+                index + 1 in starts
+                or (left.form in ".!?" and right.form.istitle())
+                or is_unseen[index]
+                or is_unseen[index + 1]
+                or (has_letters and not may_contract)
+            ):  # A new sentence begins.
                 yield usual
             else:
                 yield ([SPACE, TIGHT] if self.knows_spaces else usual) + [CONTRACTED] * may_contract

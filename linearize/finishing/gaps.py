@@ -18,13 +18,13 @@ RUNS = re.compile(r"(.)\1+")
 
 
 def marks_spaces(sentence: Sentence) -> bool:
-    columns = [word.misc or "" for word in sentence] + [row[9] for _, _, row in sentence._markup.ranges]
+    columns = [word.misc or "" for word in sentence] + [row[9] for _, _, row in sentence.markup.ranges]
     return any(NO_SPACE in column for column in columns)
 
 
 def read_gaps(sentence: Sentence, is_marked: bool) -> list[str]:
     """The gap after each word: by MISC if the treebank marks it there, else by the text, else by convention."""
-    ranges = {start: (end, row) for start, end, row in sentence._markup.ranges}
+    ranges = {start: (end, row) for start, end, row in sentence.markup.ranges}
     tokens, start = [], 0
     while start < len(sentence):
         word = sentence.words[start]
@@ -43,7 +43,7 @@ def read_gaps(sentence: Sentence, is_marked: bool) -> list[str]:
 
 
 def text_of(sentence: Sentence) -> str:
-    return next((match[1] for match in map(TEXT.match, sentence._markup.comments) if match), "")
+    return next((match[1] for match in map(TEXT.match, sentence.markup.comments) if match), "")
 
 
 def spaces_in_text(sentence: Sentence, forms: Sequence[str]) -> list[bool] | None:
@@ -59,7 +59,7 @@ def spaces_in_text(sentence: Sentence, forms: Sequence[str]) -> list[bool] | Non
 def with_whole_words(sentence: Sentence, gaps: Sequence[str]) -> tuple[list[Word], list[str]]:
     """The words and gaps if contractions arrive whole. Each has the tags of the part that heads it."""
     words, kept = list(sentence.words), list(gaps)
-    for start, end, row in sorted(sentence._markup.ranges, reverse=True):
+    for start, end, row in sorted(sentence.markup.ranges, reverse=True):
         top = next((word for word in words[start:end] if not start < (word.head or 0) <= end), words[start])
         words[start:end] = [replace(top, form=row[1])]
         del kept[start : end - 1]

@@ -5,22 +5,24 @@ Where there are several, the words around decide.
 """
 
 import json
-import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Self
 
 from linearize.core._word import with_form
-from linearize.core.casing import cased_as, dotted_lower, with_capital
+from linearize.core.casing import cased_as, dotted_lower
 from linearize.core.sentence import Word
 from linearize.scoring._classifier import classify, hash_features
 from linearize.scoring._weights import Weights
 from linearize.storage.model_file import Part, as_array
 from linearize.treebank.trees import Tree, sampled
 from .base import Example, Finisher, fit
+from .capitals import with_capitals
+from .conventions import is_word
 from .forms.agreement import Agreement
 from .forms.concord import Concord
+from .forms.given import GivenForms, plain
 from .forms.learning import learn_tables
 from .forms.lexicon import Lexicon
 from .forms.sounds import Sounds, learn_sound_forms
@@ -29,13 +31,13 @@ from .forms.suffixes import last_vowel, starts_with_vowel
 from .forms.tags import CACHED, TYPO, Tags, as_key, listed, tags_of
 from .forms.tagset import Tagset
 
-ADDRESS = re.compile(r"[/@]|\w\.\w")  # of the web or mail, which takes no capital
 CLITIC_MARKS = ("'", "\N{RIGHT SINGLE QUOTATION MARK}")
 FULL_FORM = "Contracted=No"  # as a word's MISC
 MAX_SILENT = 3  # marks, such as quotes, that may stand before the next sound
 SILENT = 'h"«“(['  # often, at least
 RECALLED = 20  # words, among which a contraction makes another likelier
 REPEATS = 2  # of the few examples that context decides
+GIVEN_LEAD = 4  # by which the classifier must prefer another form to the one that a text has
 COMPOSER = "suffixes."  # what the names of its arrays start with
 
 
@@ -58,6 +60,7 @@ class Inflector(Finisher):
             tagset = Tagset(table, tables["counts"], self.speller.paradigms.cells)
             self.concord = Concord(tagset, Agreement(tables["agreement"]), self.key)
         self.spell = lru_cache(CACHED)(self.speller.forms if self.concord else table.first_version)
+        self.given = GivenForms(self.speller, self.spell)
 
     def pack(self) -> Part:
         arrays = {COMPOSER + key: array for key, array in self.composer.pack().items()} if self.composer else {}
@@ -104,35 +107,64 @@ class Inflector(Finisher):
                     yield Example(self.describe(tree, forms, index), outcomes, form)
                 forms[index] = form
 
-    def inflect(self, words: Sequence[Word]) -> list[Word]:
+    def inflect(self, words: Sequence[Word], share: Callable[[str], float], may_contract: bool = False) -> list[Word]:
         """For words that are in order."""
-        return self.in_context(self.out_of_context(words), [not is_inflected(word) for word in words])
+        return self.in_context(self.out_of_context(words, share), words, may_contract)
 
-    def out_of_context(self, words: Sequence[Word]) -> list[Word]:
-        """The likeliest forms, by which to order the words. Those without a lemma, or with choices, stay."""
-        return [
-            written(word, self.cased(self.candidates(word, tags)[0], word)) if is_inflected(word) else word
-            for word, tags in zip(words, self.tags(words), strict=True)
-        ]
+    def out_of_context(self, words: Sequence[Word], share: Callable[[str], float]) -> list[Word]:
+        """The likeliest forms, by which to order the words. `share` gives a form's frequency in the model's text."""
+        in_text, tags = is_text(words), self.tags(words)
+        forms = [self.first_form(*each, in_text, share) for each in zip(words, tags, strict=True)]
+        changed = [index for index, word in enumerate(words) if forms[index].lower() != word.form.lower()]
+        # Writers often go against agreement, as in "the team are". It is enforced only where something was edited.
+        if in_text and all(self.fits_alone(words[index], share) for index in changed):
+            for index in changed:
+                forms[index] = words[index].form
+        return [written(word, form) if is_inflected(word) else word for word, form in zip(words, forms, strict=True)]
 
-    def in_context(self, words: Sequence[Word], fixed: Sequence[bool]) -> list[Word]:
-        """The final forms of words that are in order and have their likeliest ones."""
-        forms = [word.form for word in words]
+    def fits_alone(self, word: Word, share: Callable[[str], float]) -> bool:
+        """Whether its form suits its own tags and features, whatever those leave open."""
+        if self.given.is_seen(self.key(word.form), self.key(word.lemma or ""), tags_of(word)):
+            return True
+        return self.first_form(word, self.tags([replace(word, head=None)])[0], True, share) == word.form
+
+    def first_form(self, word: Word, tags: Tags, in_text: bool, share: Callable[[str], float]) -> str:
+        """The given form if it is right, and else the likeliest."""
+        if not is_inflected(word):
+            return word.form
+        best, form, lemma = self.candidates(word, tags)[0], self.key(word.form), self.key(word.lemma or "")
+        if form == best:
+            return self.cased(best, word) if word.form == word.lemma else word.form
+        if not self.speller.table.forms or (word.misc == FULL_FORM and is_clitic(form)):
+            return self.cased(best, word)
+        if form != lemma:
+            is_right = self.given.fits(form, lemma, tags)
+        else:
+            is_right = is_clitic(form) or not is_word(form) or (in_text and form in self.spell(lemma, tags))
+            is_right = is_right or self.given.is_inflected_lemma(lemma, tags, in_text, share)
+        return word.form if is_right else self.cased(best, word)
+
+    def in_context(self, words: Sequence[Word], given: Sequence[Word], may_contract: bool = False) -> list[Word]:
+        """The final forms of words that are in order and have their likeliest ones. `given` has them as they came."""
+        forms, is_open, in_text = [word.form for word in words], list(map(is_inflected, given)), is_text(given)
         small = list(map(self.lower, forms))
         for index, (word, tags) in enumerate(zip(words, self.tags(words), strict=True)):
-            if fixed[index] or not word.lemma:
+            if not is_open[index] or not word.lemma:
                 continue
-            outcomes = self.candidates(word, tags)
+            outcomes, own = self.candidates(word, tags), small[index]
+            is_kept = in_text and forms[index] == given[index].form
             if by_sound := self.sounds.forms.get((tags[0], outcomes[0])):
-                small[index] = by_sound.get(self.onset_after(forms, index) or "", outcomes[0])
-            elif len(outcomes) > 1:
-                small[index] = classify(self.weights, self.describe(words, small, index), outcomes)
-            else:
-                continue
-            forms[index] = self.cased(small[index], word)
-        first = next((index for index, form in enumerate(forms) if any(map(str.isalnum, form))), 0)
-        if self.capitalises and forms and not fixed[first] and takes_capital(forms[first]):
-            forms[first] = with_capital(forms[first], self.dotted)
+                if not (is_kept and "".join(forms[index + 1 : index + 2])[:2].isupper()):  # Initials have two readings.
+                    small[index] = by_sound.get(self.onset_after(forms, index) or "", outcomes[0])
+            elif len(outcomes) > 1 and (not is_kept or depends_on_context(own, self.key(word.lemma), outcomes)):
+                if not may_contract and not is_clitic(word.lemma):
+                    outcomes = [form for form in outcomes if not is_clitic(form)] or outcomes
+                leads = [GIVEN_LEAD * (is_kept and plain(form) == plain(own)) for form in outcomes]
+                small[index] = classify(self.weights, self.describe(words, small, index), outcomes, leads=leads)
+            if small[index] != own and not (is_kept and plain(small[index]) == plain(own)):
+                forms[index] = self.cased(small[index], given[index])
+        if self.capitalises and forms:
+            forms = with_capitals(words, given, forms, is_open, self.dotted)
         return [word if form == word.form else with_form(word, form) for word, form in zip(words, forms, strict=True)]
 
     def tags(self, words: Sequence[Word]) -> list[Tags]:
@@ -148,6 +180,8 @@ class Inflector(Finisher):
             agrees = tags[2] and self.key(word.form) in (lemma, *self.spell(lemma, tags))
             if not agrees:  # nothing asks for another form
                 return self.speller.table.seen(lemma, tags_of(word)) or [self.lower(word.form)]
+        if self.given.is_base(tags) or (word.xpos == tags[1] and self.given.is_base(tags_of(word))):
+            return [lemma]
         forms = self.spell(lemma, tags)
         if len(forms) > 1 and word.misc == FULL_FORM:
             return [form for form in forms if not any(mark in form for mark in CLITIC_MARKS)][:1] or forms
@@ -156,7 +190,10 @@ class Inflector(Finisher):
         return forms
 
     def cased(self, form: str, word: Word) -> str:
+        """With the capitals of the given form as far as the two agree, or else with those of the lemma."""
         lemma = word.lemma or ""
+        if word.form != lemma and (like_given := cased_as(form, word.form, self.lower)) != form:
+            return like_given
         if word.upos in ("ADJ", "PROPN"):
             lemma = self.capitals.get(lemma, lemma)
         return form if lemma.islower() else cased_as(form, lemma, self.lower)
@@ -211,11 +248,17 @@ def is_clitic(form: str) -> bool:
     return form[:1] in CLITIC_MARKS or form[-2:-1] in CLITIC_MARKS
 
 
+def depends_on_context(form: str, lemma: str, outcomes: Sequence[str]) -> bool:
+    """Whether new neighbours may make it wrong, as they may `le` and `l'`. Other variants are the author's choice."""
+    return (plain(form) == plain(lemma) or form.endswith(CLITIC_MARKS)) and plain(form) in map(plain, outcomes)
+
+
 def written(word: Word, form: str) -> Word:
     if word.phrase_head:
         return replace(word, form=form, phrase_head=None)
     return word if form == word.form else with_form(word, form)
 
 
-def takes_capital(form: str) -> bool:
-    return form.islower() and not ADDRESS.search(form)
+def is_text(words: Sequence[Word]) -> bool:
+    """Whether the words have forms of their own, and not just their lemmas."""
+    return any(word.form != word.lemma for word in words if is_inflected(word))

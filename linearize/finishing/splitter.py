@@ -7,15 +7,19 @@ split.seen  # ["I", "do n't", "!"]: a phrase keeps the treebank's tokens togethe
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain, pairwise
 from typing import NamedTuple
-from unicodedata import category, normalize
+from unicodedata import category
 
 from linearize.core._word import MAX_WORDS
-from linearize.core.sentence import Ordering, Spaced, Span, Word, spaced_text
-from linearize.formats.raw import find_tokens
+from linearize.core.lazy import clock
+from linearize.core.sentence import Ordering, Piece, Spaced, Span, Word, spaced_text
+from linearize.core.writing import CLOSERS, QUOTES, SENTENCE_ENDS, SINGLE_QUOTES, composed
+from linearize.formats.raw import LINK, find_pieces, find_tokens
 from .conventions import FREE, LEFT, RIGHT, WITHOUT_SPACES, list_leanings, usual_spaces
 from .detokenizer import Detokenizer
 
@@ -23,7 +27,12 @@ from .detokenizer import Detokenizer
 SPELLINGS = {"“": '" ``', "”": "\" ''", "„": '"', "«": '"', "»": '"', "‘": "' `", "…": "...", "—": "--", "–": "-"}
 SPELLINGS |= {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
 QUOTATION_MARKS = ("“", "”"), ("‘", "’"), ("«", "»"), ("„", "“")
-UNCUT = re.compile(r".*(://|\w@\w)|www\.|[:;]")  # links, addresses and emoticons
+UNCUT = re.compile(r".*(://|\w@\w)|[:;]")  # addresses and emoticons
+FUSING = re.compile(r"\.\.|[!?][!?]|--|``|''")  # Side by side, these two would read as one mark.
+# A question or an exclamation in quotation marks or brackets may be inside a sentence.
+SENTENCE_END = re.compile(
+    rf"\.(?![.,;:!?])|[{SENTENCE_ENDS[1:]}]++(?![,;:{re.escape(CLOSERS + QUOTES + SINGLE_QUOTES)}])"
+)
 APOSTROPHE = re.compile("['’]")
 CLITIC = re.compile(r"['’]\w+|\w+['’]|\w['’]\w")
 MAX_PIECE = 24  # characters
@@ -54,21 +63,35 @@ class Splitter:
         self.contractions = detokenizer.expansions() if detokenizer else {}
         self.as_seen = lru_cache(1 << 16)(self.spell_out)
 
-    def split(self, line: str) -> Split:
+    def split(self, line: str, pieces: Sequence[Piece] | None = None, deadline: float = math.inf) -> Split:
+        """`pieces` are the line's, if they were found already. Past the deadline, only marks are split off."""
         spans: list[Span] = []
-        for start, end in self.find_tokens(line):
-            if not WITHOUT_SPACES.search(line, start, end):
+        for start, end in self.find_tokens(line, find_pieces(line) if pieces is None else pieces):
+            if not WITHOUT_SPACES.search(line, start, end) or LINK.match(line, start, end):
                 spans.append((start, end))
             elif len(spans) <= MAX_WORDS:
-                for piece in self.cut(line[start:end][: MAX_PIECE * (MAX_WORDS + 1)]):
+                for piece in self.cut(line[start:end][: MAX_PIECE * (MAX_WORDS + 1)], deadline):
                     spans.append((start, start := start + len(piece)))
-        return Split(line, spans, [self.as_seen(line[start:end]) for start, end in spans])
+        forms, is_refused = [line[start:end] for start, end in spans], len(spans) > MAX_WORDS
+        return Split(line, spans, [form if is_refused or clock() > deadline else self.as_seen(form) for form in forms])
 
-    def find_tokens(self, line: str) -> list[Span]:
+    def find_tokens(self, line: str, pieces: Sequence[Piece]) -> list[Span]:
         """A doubtful abbreviation keeps its full stop if the line has another mark to end with."""
-        spans = find_tokens(line, self.may_be_abbreviation)
+        spans = find_tokens(line, pieces, self.may_be_abbreviation)
         ends = any(line[start] in ENDINGS for start, _ in spans)
-        return spans if ends else find_tokens(line, self.is_abbreviation)
+        return spans if ends else find_tokens(line, pieces, self.is_abbreviation)
+
+    def count_sentences(self, split: Split) -> int:
+        """How many of the tokens end one. The order of the line's words has no say in that.
+
+        A full stop does not count after a word with a capital that is ever an abbreviation, such as `No.` or `Sun.`
+        """
+        count, line = 0, split.line
+        for (before, end), (start, _) in pairwise([(0, 0), *split.spans]):
+            word = line[before:end] if end == start and line[start] == "." else ""
+            is_doubtful = word.istitle() and len(word) <= MAX_ABBREVIATION and self.share(f"{word.lower()}.")
+            count += bool(SENTENCE_END.match(line, start)) and not is_doubtful
+        return count
 
     def is_abbreviation(self, word: str) -> bool:
         return word.isalpha() and self.share(f"{word.lower()}.") > self.share(word.lower())
@@ -81,10 +104,10 @@ class Splitter:
         return self.is_abbreviation(word) or (is_short and dotted > DOUBT * self.share(word.lower()))
 
     def spell_out(self, token: str) -> str:
-        token = normalize("NFC", token)
+        token = composed(token)
         if token in SPELLINGS:
             return max([token, *SPELLINGS[token].split()], key=lambda spelling: self.share(spelling.lower()))
-        if len(token) > MAX_WORD or UNCUT.match(token) or WITHOUT_SPACES.search(token):
+        if len(token) > MAX_WORD or LINK.match(token) or UNCUT.match(token) or WITHOUT_SPACES.search(token):
             return token
         token = APOSTROPHE.sub(max("'’", key=self.share), token)
         ways = [self.cut(token)]
@@ -98,10 +121,13 @@ class Splitter:
         each = UNSEEN_SYLLABLE if WITHOUT_SPACES.search(piece) else UNSEEN_LETTER
         return UNSEEN + sum(each if is_letter(character) else UNSEEN_MARK for character in piece)
 
-    def cut(self, word: str) -> list[str]:
-        """The cheapest pieces, by dynamic programming."""
+    def cut(self, word: str, deadline: float = math.inf) -> list[str]:
+        """The cheapest pieces, by dynamic programming. What is left at the deadline is one piece."""
         best = {0: (0.0, 0)}  # for each place: the cost up to there, and where the last piece starts
         for end in range(1, len(word) + 1):
+            if clock() > deadline:
+                best[len(word)] = 0, end - 1
+                break
             ways = [
                 (best[start][0] + self.cost(word[start:end]), start)
                 for start in {0 if len(word) <= MAX_WORD else end - 1, *range(max(end - MAX_PIECE, 0), end)}
@@ -135,7 +161,7 @@ class Splitter:
 
     def restore(self, split: Split, ordering: Ordering, order: Sequence[int]) -> Ordering:
         """An ordering of what the model saw, as one of what was typed."""
-        order, typed = facing_inwards(order, split), split.forms
+        order, typed = with_marks_paired(order, split), split.forms
         spacing = self.space_out([typed[index] for index in order])
 
         def build_words() -> tuple[Word, ...]:
@@ -144,14 +170,25 @@ class Splitter:
                 for word, index in zip(ordering.words, order, strict=True)
             )
 
-        return replace(ordering, text=spaced_text(spacing), _build_words=build_words, _spacing=spacing)
+        return replace(ordering, text=spaced_text(spacing), build_words=build_words, spacing=spacing)
 
     def space_out(self, forms: Sequence[str]) -> list[Spaced]:
         """Tokens of raw text, in any order, as text again. Words stay as they were typed, and so are not contracted."""
         leanings = list_leanings(forms)
         leanings = [FREE if self.stands_apart(*each) else each[1] for each in zip(forms, leanings, strict=True)]
-        spaces = [*usual_spaces(forms, leanings), True]
+        gaps = zip(usual_spaces(forms, leanings), forms, forms[1:], strict=False)
+        spaces = [*(space or bool(FUSING.fullmatch(left[-1] + right[0])) for space, left, right in gaps), True]
         return [Spaced(index, index + 1, form, spaces[index]) for index, form in enumerate(forms)]
+
+    def respace(self, split: Split, order: Sequence[int]) -> str:
+        """Neighbours keep the author's gap, unless another is now due there, as when a quotation now opens."""
+        line, spans, forms = split.line, split.spans, split.forms
+        before, after = self.space_out(forms), self.space_out([forms[index] for index in order])
+        pieces = [line[: spans[0][0]]]
+        for (left, right), token in zip(pairwise(order), after, strict=False):
+            stays = right == left + 1 and token.space_after == before[left].space_after
+            pieces += [token.form, line[spans[left][1] : spans[right][0]] if stays else " " * token.space_after]
+        return "".join([*pieces, forms[order[-1]], line[spans[-1][1] :]])
 
     def stands_apart(self, mark: str, leaning: str) -> bool:
         """Whether the treebank has a space where most languages have none, as French does before `?`."""
@@ -166,12 +203,19 @@ def is_letter(character: str) -> bool:
     return category(character)[0] in "LMN"
 
 
-def facing_inwards(order: Sequence[int], split: Split) -> list[int]:
-    """The order, with the marks of a pair that the model saw alike, such as “ and ”, put the right way round."""
-    order, forms = list(order), split.forms
-    for pair in QUOTATION_MARKS:
-        opening, closing = ([index for index in order if forms[index] == mark] for mark in pair)
-        if opening and len(opening) == len(closing) and split.seen[opening[0]] == split.seen[closing[0]]:
-            marks = (index for both in zip(opening, closing, strict=True) for index in both)
-            order = [next(marks) if forms[index] in pair else index for index in order]
-    return order
+def with_marks_paired(order: Sequence[int], split: Split) -> list[int]:
+    """Tokens that the model saw alike, such as “, ” and ", share their places by what they are, not where they stood.
+
+    Quotation marks come in pairs that face inwards, and the others follow in alphabetical order.
+    """
+    forms, alike = split.forms, defaultdict[str, list[int]](list)
+    for index in sorted(order, key=forms.__getitem__):
+        alike[split.seen[index]].append(index)
+    turns = {}
+    for seen, indices in alike.items():
+        paired: list[int] = []
+        for pair in QUOTATION_MARKS if forms[indices[0]] != forms[indices[-1]] else ():
+            sides = ([index for index in indices if forms[index] == mark and index not in paired] for mark in pair)
+            paired += chain.from_iterable(zip(*sides, strict=False))
+        turns[seen] = iter([*paired, *(index for index in indices if index not in paired)])
+    return [next(turns[split.seen[index]]) for index in order]

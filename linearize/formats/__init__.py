@@ -2,20 +2,20 @@
 
 import logging
 import os
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import cast
 
 from linearize.core.errors import InputError, LayoutError, input_error, skips
 from linearize.core.sentence import Ordering, Sentence, failed
-from linearize.core.stream import SentenceStream
+from linearize.core.stream import Read, SentenceStream
 from linearize.storage.files import STANDARD_STREAM, FilePath, source_name, write_texts
 from linearize.storage.lines import check_encoding, check_lines, read_batches
 from .base import Reader, Record
-from .detection import detect
-from .registry import READERS, WRITERS, find, format_by_name, list_renderer
+from .detection import GUESSED_TEXT, detect
+from .registry import LINE_FORMATS, READERS, WRITERS, find, format_by_name, list_renderer, output_format
 
 logger = logging.getLogger(__name__)
 
@@ -32,18 +32,30 @@ def read(
     is UTF-8 unless a byte-order mark says otherwise. After the error for a bad sentence, the iterator can go on.
     """
     check_options(format, encoding)
+    return SentenceStream(read_files(list_files(path), format, encoding), is_live(path))
 
-    def batches() -> Iterator[list[Sentence | InputError | None]]:
-        for file in list_files(path):
-            (reader, records), source = open_records(file, format, encoding), source_name(file)
-            for batch in records:
-                items = [parse(reader, record, source) for record in batch]
-                if fault := next((item for item in items if isinstance(item, LayoutError)), None):
-                    yield items[: items.index(fault)]
-                    raise fault
-                yield items
 
-    return SentenceStream(batches(), live=not os.path.isfile(path) or path == STANDARD_STREAM)
+def read_files(
+    files: Iterable[FilePath], format: str | None, encoding: str | None
+) -> Iterator[tuple[bool, list[Read]]]:
+    """The sentences that arrive together, after whether they are lines of text."""
+    for file in files:
+        (name, reader, records), source = open_records(file, format, encoding), source_name(file)
+        for batch in records:
+            reads: list[Read] = []
+            for record in batch:
+                sentence, content = parse(reader, record, source)
+                if isinstance(sentence, LayoutError):
+                    yield name in LINE_FORMATS, reads
+                    raise sentence
+                if sentence is not None:
+                    reads.append((sentence, content))
+            yield name in LINE_FORMATS, reads
+
+
+def is_live(path: FilePath) -> bool:
+    """Whether more may come only later, as from a pipe."""
+    return path == STANDARD_STREAM or not (os.path.isfile(path) or os.path.isdir(path))
 
 
 def read_nbest(
@@ -51,7 +63,7 @@ def read_nbest(
 ) -> Iterator[list[Sentence]]:
     """Like `read` for a file of n-best lists; a plain sentence is a list of one."""
     check_options(format, encoding)
-    (reader, batches), source = open_records(path, format, encoding), source_name(path)
+    (_, reader, batches), source = open_records(path, format, encoding), source_name(path)
     records = (checked(record, source) for batch in batches for record in batch)
     if reader.parse_lists:
         yield from reader.parse_lists(records, source)
@@ -68,8 +80,8 @@ def write(
     Without a `format`, the name decides, and else it is text. An existing file is replaced only when all is written.
     With `on_error="skip"`, a sentence that the format cannot hold is logged, and written as a skipped one.
     """
-    format = format or format_by_name(path) or "text"
-    writer, skip = find(WRITERS, format), skips(on_error)
+    format = output_format(path, format, WRITERS)
+    writer, skip = WRITERS[format], skips(on_error)
     texts = (render(format, sentence, number, skip)[0] for number, sentence in enumerate(sentences, 1))
     write_texts(writer.assemble(texts), path)
 
@@ -88,7 +100,7 @@ def render(format: str, item: Written, number: int, skip: bool) -> tuple[str, bo
         if not skip:
             raise
         logger.warning("%s", error)
-        return render(format, failed(error, first._input if isinstance(first, Ordering) else first), number, False)
+        return render(format, failed(error, first.given if isinstance(first, Ordering) else first), number, False)
 
 
 def check_options(format: str | None, encoding: str | None) -> None:
@@ -96,22 +108,29 @@ def check_options(format: str | None, encoding: str | None) -> None:
     check_encoding(encoding)
 
 
-def list_files(path: FilePath) -> Sequence[FilePath]:
+def list_files(path: FilePath) -> Iterator[FilePath]:
     if path == STANDARD_STREAM or not os.path.isdir(path):
-        return [path]
+        yield path
+        return
     files = [file for file in sorted(Path(path).rglob("*")) if file.is_file()]
     files = [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
-    if treebanks := [file for file in files if format_by_name(file) in READERS.keys() - {"text"}]:
-        return treebanks
-    raise input_error(source_name(path), None, "the folder has no .mrg, .conllu or like files; name the file to read")
+    if not (treebanks := [file for file in files if format_by_name(file) in READERS.keys() - {"text"}]):
+        raise input_error(
+            source_name(path), None, "the folder has no .mrg, .conllu or like files; name the file to read"
+        )
+    yield from treebanks
 
 
-def open_records(path: FilePath, format: str | None, encoding: str | None) -> tuple[Reader, Iterator[list[Record]]]:
+def open_records(
+    path: FilePath, format: str | None, encoding: str | None
+) -> tuple[str, Reader, Iterator[list[Record]]]:
+    """The file's format, the reader for it, and the records in batches."""
     batches = read_batches(path, encoding)
-    if format is None:
-        format, seen = detect(path, batches)
-        batches = chain([seen], batches)
-    return READERS[format], READERS[format].split(batches)
+    if format is not None:
+        return format, READERS[format], READERS[format].split(batches)
+    format, seen = detect(path, batches, is_live(path))
+    reader = GUESSED_TEXT if format == "text" else READERS[format]
+    return format, reader, reader.split(chain([seen], batches))
 
 
 def checked(record: Record, source: str) -> Record:
@@ -119,13 +138,13 @@ def checked(record: Record, source: str) -> Record:
     return record
 
 
-def parse(reader: Reader, record: Record, source: str) -> Sentence | InputError | None:
+def parse(reader: Reader, record: Record, source: str) -> tuple[Sentence | InputError | None, bytes | None]:
+    """The sentence or its error, and the record's lines as they came."""
     first, lines = record
     try:
         content = check_lines(lines, source, first)
-        sentence = reader.parse(lines, source, first)
+        return reader.parse(lines, source, first), content
     except InputError as error:
-        return error.with_traceback(None)
-    if sentence is not None:
-        sentence._checksum = zlib.crc32(content)
-    return sentence
+        with suppress(UnicodeEncodeError):  # The mark of a line that is past the limit has no bytes.
+            return error.with_traceback(None), "\n".join(lines).encode(errors="surrogateescape")
+        return error.with_traceback(None), None

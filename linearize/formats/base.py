@@ -30,7 +30,7 @@ class Writer(NamedTuple):
 
 
 def unwritable(sentence: Sentence | Ordering, number: int, cause: str) -> InputError:
-    source = sentence if isinstance(sentence, Sentence) else sentence._input
+    source = sentence if isinstance(sentence, Sentence) else sentence.given
     return error_at(source, 0, f"sentence {number} {cause}; remove it, or write JSON Lines")
 
 

@@ -31,7 +31,7 @@ def parse_lists(records: Iterable[Record], source: str) -> Iterator[list[Sentenc
     orders: list[Sentence] = []
     for first, lines in records:
         if (sentence := parse(lines, source, first)) is not None:
-            if orders and not any(map(LATER_RANK.fullmatch, sentence._markup.comments)):
+            if orders and not any(map(LATER_RANK.fullmatch, sentence.markup.comments)):
                 yield orders
                 orders = []
             orders.append(sentence)
@@ -44,11 +44,11 @@ def render_list(orderings: Sequence[Ordering], number: int) -> str:
 
 
 def render(sentence: Sentence | Ordering, number: int, rank: int | None = None) -> str:
-    if not sentence._words:
+    if not sentence.rows:
         return ""
-    if has_options(sentence._words):
+    if has_options(sentence.rows):
         raise unwritable(sentence, number, "has choices, an optional word or a lin mark, which CoNLL-U cannot hold")
-    words, markup = carry_over(sentence, rank) if isinstance(sentence, Ordering) else (sentence.words, sentence._markup)
+    words, markup = carry_over(sentence, rank) if isinstance(sentence, Ordering) else (sentence.words, sentence.markup)
     comments = [comment for comment in markup.comments if not SENT_ID.match(comment)]
     position = next((index for index, comment in enumerate(markup.comments) if SENT_ID.match(comment)), None)
     if position is None:

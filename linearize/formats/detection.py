@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from linearize.core.errors import input_error
+from linearize.core.sentence import Sentence
 from linearize.storage.files import FilePath
 from linearize.storage.lines import MAX_LINES
+from . import text
 from ._columns import COLUMNS, DECLARED_COLUMNS, NOT_A_WORD, SENT_ID
 from .conllu import TASK_FEATURE
 from .registry import format_by_name
@@ -19,10 +22,11 @@ OPEN_BRACKETS = re.compile(r"\s*(\(\s*)?(\([A-Z][^\s()]*\s*)+")
 CSV_ROW = re.compile(r'"?1"?([,;\t]).*\1"?_"?\1')
 UNDER_TITLE = re.compile(r'1(\t[^\t]*){2,}\t_\t|\{\s*"(id|words)"\s*:|#\s*sent_id\s*=')
 TITLE_LINES = 5
+COMMENT = re.compile(r"#\s*(?:(?:[\w.\[\]-]++ ?){1,3}=|new(?:doc|par)\b)")  # unlike a line of text such as "#1 is it"
 PROJECTIVE_HEAD = re.compile(r"([^\t]+\t){8}\d+\t")  # where CoNLL-U has DEPS
 
 
-def detect(path: FilePath, batches: Iterator[list[str]]) -> tuple[str, list[str]]:
+def detect(path: FilePath, batches: Iterator[list[str]], live: bool) -> tuple[str, list[str]]:
     """The format, and the lines that were read to tell it. On a pipe, only an unfinished start waits for more."""
     named = format_by_name(path)
     if named not in (None, "conllu", "conllx", "svg"):
@@ -31,7 +35,7 @@ def detect(path: FilePath, batches: Iterator[list[str]]) -> tuple[str, list[str]
     found = None
     for batch in batches:
         seen += batch
-        found = format_by_content(seen[:MAX_LINES])
+        found = format_by_content(seen[:MAX_LINES], live and named is None)
         if found or len(seen) > MAX_LINES or sum(map(len, seen)) > 1 << 20:
             break
     else:
@@ -46,8 +50,19 @@ def detect(path: FilePath, batches: Iterator[list[str]]) -> tuple[str, list[str]
     return found or "text", seen
 
 
-def format_by_content(lines: list[str]) -> str | None:
-    """None if the next line is needed."""
+def parse_guessed(lines: list[str], source: str, number: int) -> Sentence:
+    """A line that only seems to be text. The model tells whether it is tokenised or typed."""
+    if UNDER_TITLE.match(lines[0]):
+        cause = "this line is CoNLL-U or JSON, but the lines before it are text"
+        raise input_error(source, number, f"{cause}; remove those, or name the format with --from")
+    return text.parse(lines, source, number, None)
+
+
+GUESSED_TEXT = text.READER._replace(parse=parse_guessed)
+
+
+def format_by_content(lines: list[str], is_awaited: bool = False) -> str | None:
+    """None if the next line is needed. If an answer `is_awaited`, only what is plainly a comment waits for that."""
     start = next((index for index, line in enumerate(lines) if line.strip() and line[0] != "#"), len(lines))
     named = any(map(SENT_ID.match, lines[:start]))
     if any(map(DECLARED_COLUMNS.match, lines[:start])):
@@ -55,7 +70,8 @@ def format_by_content(lines: list[str]) -> str | None:
     if start == len(lines) and is_submission(lines):
         return "sr"
     if start == len(lines):
-        return None if not lines or named or lines[-1].startswith("#") else "text"
+        may_go_on = any(map(COMMENT.match, lines)) if is_awaited else "".join(lines[-1:]).startswith("#")
+        return None if not lines or named or may_go_on else "text"
     if columns := format_by_row(lines[start]):
         return columns
     if named or CSV_ROW.match(lines[start]):

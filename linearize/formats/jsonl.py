@@ -27,7 +27,7 @@ DECODER = json.JSONDecoder(parse_float=parse_number, parse_constant=parse_number
 def parse(lines: list[str], source: str, number: int) -> Sentence | None:
     orders = parse_orders(lines[0], source, number)
     if len(orders) > 1:
-        orders[0]._markup = Markup(other_orders=orders[1:])
+        orders[0].markup = Markup(other_orders=orders[1:])
     return orders[0] if orders else None
 
 

@@ -1,7 +1,7 @@
 """The formats: for each its reader, its writer, and the endings of its files' names."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple, TypeVar
 
@@ -35,9 +35,10 @@ FORMATS = {
 READERS = {name: format.reader for name, format in FORMATS.items() if format.reader}
 WRITERS = {name: format.writer for name, format in FORMATS.items() if format.writer}
 SUFFIXES = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes.split()}
+LINE_FORMATS = ("text", "raw")
 
 
-def find(formats: dict[str, T], name: str) -> T:
+def find(formats: Mapping[str, T], name: str) -> T:
     if name not in formats:
         raise ValueError(f"there is no such format as {name!r}; choose from {', '.join(formats)}")
     return formats[name]
@@ -52,3 +53,13 @@ def list_renderer(format: str) -> Callable[[Sequence[Ordering], int], str]:
 def format_by_name(path: FilePath) -> str | None:
     name = PurePath(os.fspath(path).lower())
     return SUFFIXES.get(PurePath(name.stem).suffix if name.suffix in COMPRESSORS else name.suffix)
+
+
+def output_format(path: FilePath, format: str | None, writable: Mapping[str, object], usual: str = "text") -> str:
+    """The one that is asked for; or else that of the file's name, if it has one."""
+    if format is not None:
+        find(writable, format)
+    elif (format := format_by_name(path) or usual) not in writable:
+        cause = f"the name {os.fspath(path)} stands for {format}, which this command cannot write"
+        raise OptionError(f"{cause}; give another name, or --to {' or '.join(writable)}")
+    return format

@@ -31,7 +31,7 @@ class Renumbering:
     @cached_property
     def new_id(self) -> dict[str, str]:
         new_id = {"0": "0"} | {str(word.input_id): str(number) for number, word in enumerate(self.ordering.words, 1)}
-        for node in self.ordering._input._markup.empty_nodes:
+        for node in self.ordering.given.markup.empty_nodes:
             word_id, _, place = node[0].partition(".")
             new_id[node[0]] = f"{new_id[str(int(word_id))]}.{place}"
         return new_id
@@ -40,7 +40,7 @@ class Renumbering:
         new_id, arcs = self.new_id, [arc.partition(":") for arc in column.split("|") if arc != "_"]
         if lost := [head for head, _, _ in arcs if head not in new_id]:
             cause = f"DEPS has the head {lost[0]!r}"
-            raise error_at(self.ordering._input, index, f"{cause}; give the ID of a word or empty node")
+            raise error_at(self.ordering.given, index, f"{cause}; give the ID of a word or empty node")
         renumbered = sorted((id_order(new_id[head]), label, new_id[head]) for head, _, label in arcs)
         return "|".join(f"{head}:{label}" for _, label, head in renumbered) or "_"
 
@@ -54,13 +54,13 @@ class Renumbering:
 
 
 def carry_over(ordering: Ordering, rank: int | None) -> tuple[Sequence[Word], Markup]:
-    old, new = ordering._input._markup, Renumbering(ordering)
+    old, new = ordering.given.markup, Renumbering(ordering)
     deps, misc = new.deps, new.misc
-    words = ordering._words
+    words = ordering.rows
     if has_misc(words):
         words = [with_misc(word, misc(word.misc)) if word.misc else word for word in words]
     empty_nodes = [[new.new_id[row[0]], *row[1:8], deps(row[8], 0), misc(row[9]) or "_"] for row in old.empty_nodes]
-    if ordering._spacing:
+    if ordering.spacing:
         ranges = space_out(ordering, words := list(words))
     else:
         ranges = [(start, end, [*row[:9], misc(row[9]) or "_"]) for start, end, row in surviving_ranges(ordering)]
@@ -71,7 +71,7 @@ def carry_over(ordering: Ordering, rank: int | None) -> tuple[Sequence[Word], Ma
     ]
     if rank is not None:
         comments += [f"# rank = {rank}", f"# score = {ordering.score:.4f}"]
-    comments.append(f"# text = {ordering.text if ordering._spacing else surface(words, ranges)}")
+    comments.append(f"# text = {ordering.text if ordering.spacing else surface(words, ranges)}")
     arcs = [
         f"{word.head}:{word.label}" if word.input_id is None else deps(old.deps[word.input_id - 1], word.input_id - 1)
         for word in (words if old.deps else ())
@@ -85,13 +85,13 @@ def id_order(id: str) -> tuple[int, ...]:
 
 def surviving_ranges(ordering: Ordering) -> list[Range]:
     """Those whose words came out adjacent, in order and as they were."""
-    if not ordering._input._markup.ranges:
+    if not ordering.given.markup.ranges:
         return []
-    given, found = ordering._input.words, [(word.input_id, word.form) for word in ordering.words]
+    given, found = ordering.given.words, [(word.input_id, word.form) for word in ordering.words]
     position = {input_id: index for index, (input_id, _) in enumerate(found)}
     return [
         (first, first + end - start, row)
-        for start, end, row in ordering._input._markup.ranges
+        for start, end, row in ordering.given.markup.ranges
         if found[(first := position[start + 1]) : first + end - start]
         == [(index + 1, given[index].form) for index in range(start, end)]
     ]
@@ -100,7 +100,7 @@ def surviving_ranges(ordering: Ordering) -> list[Range]:
 def space_out(ordering: Ordering, words: list[Word]) -> list[Range]:
     """Say in ranges, and in the words' MISC, how the text was detokenized."""
     ranges: list[Range] = []
-    for start, end, form, spaced in ordering._spacing:
+    for start, end, form, spaced in ordering.spacing:
         if end > start + 1:
             ranges.append((start, end, ["", form, *"_" * 7, "_" if spaced else NO_SPACE]))
         else:  # the form must be that in the text, which may be elided

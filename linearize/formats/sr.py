@@ -39,8 +39,8 @@ def parse(lines: list[str], source: str, first: int) -> Sentence | None:
             gold.append(replace(word, form=row.lemma or row.form))
     order = sorted(range(len(gold)), key=places.__getitem__)
     original = reordered(gold, order) if len(gold) == len(words) else None
-    markup = rows._markup._replace(original=original, original_ids=places if gold else ())
-    return located_sentence(words, rows.id, source, rows._lines, markup)
+    markup = rows.markup._replace(has_forms=False, original=original, original_ids=places if gold else ())
+    return located_sentence(words, rows.id, source, rows.lines, markup)
 
 
 def parse_submitted(lines: list[str], source: str, first: int) -> Sentence | None:

@@ -8,11 +8,18 @@ from linearize.core.sentence import SEPARATOR, Markup, Ordering, Sentence, Word,
 from .base import Reader, Record, Writer, one_line, single_lines, unwritable
 
 RANKED = re.compile(r"(\d+)\t-?\d+\.\d+\t")  # how a line of an n-best list starts
+SCORED = re.compile(r"(?:\d+\t)?-?(?:\d+\.\d{4}|inf)\t(?=[^\t]*$)")  # the same, or a line that `score` wrote
 
 
-def parse(lines: list[str], source: str, number: int) -> Sentence:
-    words = [Word(form) for form in split_line(lines[0])]
-    return located_sentence(words, None, source, (number,), Markup(line=lines[0]))
+def without_score(line: str) -> str:
+    """The sentence alone, so that one command's output can be another's input."""
+    return line[scored.end() :] if "\t" in line and (scored := SCORED.match(line)) else line
+
+
+def parse(lines: list[str], source: str, number: int, is_typed: bool | None = False) -> Sentence:
+    line = without_score(lines[0])
+    words = [Word(form) for form in split_line(line)]
+    return located_sentence(words, None, source, (number,), Markup(line=line, is_typed=is_typed))
 
 
 def parse_lists(records: Iterable[Record], source: str) -> Iterator[list[Sentence]]:

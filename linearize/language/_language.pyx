@@ -6,11 +6,15 @@ The part's arrays are named MEMBER.ARGUMENT: "word_model.sizes" is the argument 
 """
 
 from linearize.core._hashing cimport atom_t, fold, string_atom
+from linearize.core._table cimport Table, as_table
+from linearize.core._text cimport Text, text_atom
 
 import numpy as np
 
 cdef atom_t EVERY_WORD = 1  # as in the lexicon
 cdef double RANK_DECAY = 0.1
+cdef size_t COMMON_RANK = 5000
+cdef int COMMON_PER_RARE = 1
 
 
 cdef Vocabulary set_of(strings):
@@ -40,6 +44,26 @@ cdef class Language:
         cdef Language language = Language(part)
         language.part = None
         return language
+
+    def count(self, form):
+        """How often the treebank has a lower-cased form."""
+        return self.lexicon.frequency(fold(string_atom(form), 0))
+
+    def has_rare_words(self, words):
+        """Whether so many of the words without a capital are rare that they may be of another language."""
+        cdef Table table = as_table(words)
+        cdef int index, rare = 0, common = 0
+        cdef size_t rank
+        cdef Text form
+        for index in range(table.length):
+            form = table.rows[index].form
+            if b"a" <= form.start[0] <= b"z" or form.start[0] & 0x80:
+                rank = self.word_ids.get(text_atom(form))
+                rare += not 0 < rank <= COMMON_RANK
+                common += 0 < rank <= COMMON_RANK
+                if common > COMMON_PER_RARE * (rare + table.length - index - 1):
+                    return False
+        return rare > 0 and common <= COMMON_PER_RARE * rare
 
     def share(self, form):
         """A lower-cased form's share of the treebank. The text adds less than one sighting, by the form's rank."""

@@ -24,8 +24,7 @@ cdef int spell(str form, Spelling* spelling) except -1:
             character = lower[length - 1 - i]
             suffix = fold(suffix, <atom_t>character)
         spelling.suffixes[i] = suffix
-    character = lower[0] if length else 0
-    spelling.initial = <atom_t>character
+    spelling.initial = ord(lower[0]) if length else 0
     spelling.case = SMALL if lower == form else CAPITALS if length > 1 and form.isupper() else TITLE
     spelling.shape = 0
     for character in form:

@@ -1,8 +1,8 @@
 """Scoring whole orders with a Steering, as if a search had kept just those.
 
     replay = Replay(steering, paths, width)  # a path lists the columns of an order's forms
-    budget.spend(replay)
-    replay.scores()  # or shares(), by step
+    budget.run(replay)
+    replay.scores()
 
 A short path is filled up with drops, and each ends with the end: (3, 2) and (2,) become 3 2 END and 2 DROP END.
 """
@@ -10,12 +10,13 @@ A short path is filled up with drops, and each ends with the end: (3, 2) and (2,
 from cymem.cymem cimport Pool
 from libc.string cimport memset
 
+from linearize.core._kernel cimport Kernel
 from linearize.core._memory cimport NONE
 
 from ._steering cimport DROP_COLUMN, END_COLUMN, FIRST_FORM, Steering, Step
 
 
-cdef class Replay:
+cdef class Replay(Kernel):
     cdef Pool pool
     cdef Steering steering
     cdef Step step
@@ -37,18 +38,17 @@ cdef class Replay:
         parents[0] = NONE
         self.step = Step(1, FIRST_FORM + forms, parents, parents, scores)
 
-    def advance(self, long long work):
+    cdef bint work(self, long long work) except -1 nogil:
         cdef size_t row, parent
         cdef float* earned
-        with nogil:
-            while self.taken < self.steps and work > 0 and self.steering.score_next(&self.step, &work):
-                self.step.columns = self.columns + <size_t>self.taken * self.count
-                earned = self.earned + <size_t>self.taken * self.count
-                for row in range(self.count):
-                    parent = self.step.parents[row] = row if self.taken else 0
-                    earned[row] = self.step.scores[parent * self.step.width + self.step.columns[row]]
-                self.step.count, self.taken = self.count, self.taken + 1
-                memset(self.step.scores, 0, sizeof(float) * self.count * self.step.width)
+        while self.taken < self.steps and work > 0 and self.steering.score_next(&self.step, &work):
+            self.step.columns = self.columns + <size_t>self.taken * self.count
+            earned = self.earned + <size_t>self.taken * self.count
+            for row in range(<size_t>self.count):
+                parent = self.step.parents[row] = row if self.taken else 0
+                earned[row] = self.step.scores[parent * self.step.width + self.step.columns[row]]
+            self.step.count, self.taken = self.count, self.taken + 1
+            memset(self.step.scores, 0, sizeof(float) * self.count * self.step.width)
         return self.taken == self.steps
 
     def scores(self):

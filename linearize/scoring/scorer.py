@@ -1,18 +1,12 @@
 """What a search may ask of a model that judges text, and the reranking of any engine's best orders by such models."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
-from linearize.core.budget import Sliced
+from linearize.core.budget import Sliced, Steps
+from linearize.core.tuning import Tuning, Weighting
 from linearize.encoding.task import Result, Task
 from ._steering import Steering
-
-
-class Tuning(NamedTuple):
-    weight: float  # of a nat, in the engine's units
-    width: int  # of the beam; for another engine, how many orders are reranked
-    slack: float = math.inf  # how far behind the best a prefix or an order may fall
 
 
 class Rescoring(Sliced, Protocol):
@@ -23,8 +17,8 @@ class Rescoring(Sliced, Protocol):
 class Scorer(Protocol):
     time_share: float  # of a timeout, which a search leaves for reranking
 
-    def tuning(self, engine: str) -> Tuning:
-        """How it works with the engine of that name."""
+    def weighting(self, engine: str, tuning: Tuning) -> Weighting | None:
+        """How it works with the engine of that name; None if it does not help there."""
 
     def steer(self, task: Task, weight: float) -> Steering:
         """The scores of the next words. Over a whole sentence they sum to `weight` times that of `rescore`."""
@@ -33,29 +27,42 @@ class Scorer(Protocol):
         """The scores of whole orders."""
 
 
-def reach(scorers: Sequence[Scorer], engine: str) -> tuple[int, float]:
-    """The width and the slack that suit them all."""
-    tunings = [scorer.tuning(engine) for scorer in scorers]
-    return max(each.width for each in tunings), max(each.slack for each in tunings)
+class Weighted(NamedTuple):
+    """A scorer as an engine gets it, with the fields of its `Weighting`."""
+
+    scorer: Scorer
+    weight: float
+    width: int
+    slack: float
 
 
-def rescored(scorers: Sequence[Scorer], engine: str, task: Task, results: list[Result]) -> list[Result]:
-    """With the scorers' scores added, best first. If the time runs out, they stay as they are, as fallbacks."""
-    totals = [result.score for result in results]
-    for scorer in scorers:
-        rescoring, weight = scorer.rescore(task, results), scorer.tuning(engine).weight
-        if not task.budget.spend(rescoring):
+def reach(scorers: Sequence[Weighted]) -> tuple[int, float]:
+    """The width and the beam threshold that suit them all."""
+    return max(each.width for each in scorers), max(each.slack for each in scorers)
+
+
+def add_scores(results: Iterable[Result], weight: float, scores: Iterable[float]) -> list[Result]:
+    """The one way in which another model's scores join an engine's: a weighted sum."""
+    return [Result(each.score + weight * score, *each[1:]) for each, score in zip(results, scores, strict=True)]
+
+
+def ranked(results: Iterable[Result]) -> list[Result]:
+    return sorted(results, key=lambda result: -result.score)
+
+
+def rescored(task: Task, results: list[Result]) -> Steps[list[Result]]:
+    """With the scores of the task's scorers added. If the time runs out, they stay as they are, as fallbacks."""
+    totals = results
+    for scorer, weight, _, _ in task.scorers:
+        if not (yield from task.budget.spend(rescoring := scorer.rescore(task, results))):
             return [result._replace(fallback=True) for result in results]
-        totals = [total + weight * score for total, score in zip(totals, rescoring.scores(), strict=True)]
-    weighed = (result._replace(score=total) for result, total in zip(results, totals, strict=True))
-    return sorted(weighed, key=lambda result: -result.score)
+        totals = add_scores(totals, weight, rescoring.scores())
+    return totals
 
 
-def rerank(
-    scorers: Sequence[Scorer], engine: str, search: Callable[[Task, int], list[Result]], task: Task, count: int
-) -> list[Result]:
-    width, slack = reach(scorers, engine)
-    budget = task.budget.leaving(max(scorer.time_share for scorer in scorers))
-    results = search(task._replace(budget=budget), max(count, width))
+def rerank(search: Callable[[Task, int], Steps[list[Result]]], task: Task, count: int) -> Steps[list[Result]]:
+    width, slack = reach(task.scorers)
+    budget = task.budget.leaving(max(each.scorer.time_share for each in task.scorers))
+    results = yield from search(task._replace(budget=budget), max(count, width))
     near = [result for result in results[count:] if result.score >= results[0].score - slack]
-    return rescored(scorers, engine, task, results[:count] + near)
+    return ranked((yield from rescored(task, results[:count] + near)))

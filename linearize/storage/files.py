@@ -3,21 +3,23 @@
 import bz2
 import errno
 import gzip
+import logging
 import lzma
 import os
 import secrets
-import shutil
+import stat
 import sys
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
-from linearize.core.errors import OptionError
+logger = logging.getLogger(__name__)
 
 FilePath = str | os.PathLike[str]
 
+PRIVATE = 0o600
 STANDARD_STREAM = "-"
 OPEN_STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")  # even if they lead to files
 COMPRESSORS: dict[str, Callable[[BinaryIO], Any]] = {
@@ -45,6 +47,53 @@ def beside(path: FilePath, suffix: str) -> Path:
     return target.with_name(f".{name}.{suffix}")
 
 
+def open_private(path: Path) -> BinaryIO:
+    """Open or create a file that only its owner can read, as every draft, journal and checkpoint is."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, PRIVATE)
+    stream, status = os.fdopen(descriptor, "r+b"), os.fstat(descriptor)
+    if status.st_size and status.st_uid != os.geteuid():
+        stream.close()
+        raise PermissionError(errno.EACCES, "it belongs to another user", os.fspath(path))
+    set_mode(descriptor, PRIVATE)
+    return stream
+
+
+def set_mode(descriptor: int, mode: int) -> None:
+    with suppress(PermissionError):  # Some file systems, such as FAT, have one mode for all files.
+        os.fchmod(descriptor, mode)
+
+
+def usual_mode(path: FilePath) -> int:
+    """The mode that a new file gets in that place. Only making one shows what the umask and the folder allow."""
+    probe = beside(path, f"{secrets.token_hex(4)}.part")
+    with blaming(path, probe):
+        probe.touch(exist_ok=False)
+        try:
+            return stat.S_IMODE(probe.stat().st_mode)
+        finally:
+            probe.unlink()
+
+
+def publish(draft: BinaryIO, target: Path) -> None:
+    """Give a finished draft the permissions of the file that it replaces, or else those of a new one."""
+    if not target.exists():
+        return set_mode(draft.fileno(), usual_mode(target))
+    old = target.stat()
+    with suppress(OSError):
+        os.fchown(draft.fileno(), -1, old.st_gid)
+        os.fchown(draft.fileno(), old.st_uid, -1)
+    has_same_group = os.fstat(draft.fileno()).st_gid == old.st_gid
+    set_mode(draft.fileno(), stat.S_IMODE(old.st_mode) & ~(0 if has_same_group else stat.S_IRWXG))
+
+
+def set_aside(path: Path) -> None:
+    """Keep the saved work of another run under a free name, and say so."""
+    aside = next(free for number in count(1) if not os.path.lexists(free := f"{path}.{number}"))
+    path.rename(aside)
+    advice = "give it its old name to go on with that run, or remove it"
+    logger.warning("%s: warning: the saved work of another run is kept as %s; %s", path, aside, advice)
+
+
 def write_texts(texts: Iterable[str], path: FilePath) -> None:
     """Write UTF-8, compressed if the name says so. A stream gets each text at once."""
     with ExitStack() as stack:
@@ -53,13 +102,13 @@ def write_texts(texts: Iterable[str], path: FilePath) -> None:
             stream = stack.enter_context(compressor(stream))  # type: ignore[arg-type]
         live = not is_replaceable(path)
         for text in texts:
-            stream.write(text.encode())
+            stream.write(text.encode(errors="surrogateescape"))  # A skipped line may have any bytes.
             if live:
                 stream.flush()
 
 
 @contextmanager
-def replacing(path: FilePath) -> Iterator[BinaryIO]:
+def replacing(path: FilePath, private: bool = False) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` only if the block ends without an error."""
     if path == STANDARD_STREAM:
         if sys.stdout is None:
@@ -73,12 +122,12 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
     target, draft = Path(path).resolve(), beside(path, f"{secrets.token_hex(4)}.part")
     try:
         with blaming(path, draft):
-            with open(draft, "xb") as stream:
+            with open_private(draft) as stream:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
+                if not private:
+                    publish(stream, target)
             draft.replace(target)
     finally:
         if draft.exists():
@@ -94,17 +143,3 @@ def blaming(path: FilePath, helper: Path | None = None) -> Iterator[None]:
         if error.filename in (None, str(helper)):
             error.filename = os.fspath(path)
         raise
-
-
-def check_writable(path: FilePath, resume: bool = False) -> None:
-    """Fail now, rather than after long work, if `replacing` could not write there, or no work is kept beside it."""
-    if resume and not is_replaceable(path):
-        raise OptionError("--resume needs a file as the output")
-    if os.path.isdir(path):
-        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(path))
-    if is_replaceable(path):
-        try:
-            tempfile.TemporaryFile(dir=Path(path).resolve().parent).close()
-        except OSError as error:
-            error.filename = os.fspath(path)
-            raise

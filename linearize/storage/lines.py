@@ -1,6 +1,6 @@
 """Reading lines from files and pipes, compressed or not, as soon as they arrive.
 
-A line that cannot be read comes with a mark in it, so that a reader may skip it; `check_lines` makes that an error.
+A byte that is not text comes as a lone surrogate, so that its line may be skipped; `check_lines` makes that an error.
 """
 
 import bz2
@@ -24,7 +24,7 @@ from .files import STANDARD_STREAM, FilePath, source_name
 MAX_LINE = 1 << 24  # characters, in a line or in the lines of one sentence
 MAX_LINES = 20_000  # in one sentence
 CHUNK_BYTES = 1 << 16
-UNDECODED, OVERLONG = "\udcff", "\udcfe"  # no text has a lone surrogate
+OVERLONG = "\udbff"  # stands for a line past the limit; no text has a lone surrogate
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 GZIP_START = b"\x1f\x8b"
 DECOMPRESSORS = {re.compile(rb"BZh[1-9][1\x17]"): bz2.BZ2Decompressor, re.compile(rb"\xfd7zXZ"): lzma.LZMADecompressor}
@@ -32,8 +32,6 @@ BYTE_ORDER_MARKS = {
     "\ufeff".encode(encoding): encoding
     for encoding in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "gb18030")
 }
-
-codecs.register_error("linearize.mark", lambda error: (UNDECODED, cast(UnicodeDecodeError, error).end))
 
 
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
@@ -49,7 +47,7 @@ def check_lines(lines: Sequence[str], source: str, first: int) -> bytes:
     try:
         if "\0" not in text:
             return text.encode()
-    except UnicodeEncodeError:  # a mark
+    except UnicodeEncodeError:
         pass
     if OVERLONG in text:
         limits = f"{MAX_LINE:,} characters and {MAX_LINES:,} lines"
@@ -60,7 +58,7 @@ def check_lines(lines: Sequence[str], source: str, first: int) -> bytes:
 
 def check_encoding(name: str | None) -> None:
     try:
-        b"\0\0\0\0".decode("utf-8" if name is None else name, "linearize.mark")
+        b"\0\0\0\0".decode("utf-8" if name is None else name, "surrogateescape")
     except (LookupError, ValueError):
         raise ValueError(f"there is no encoding {name!r}; give one such as latin-1 or cp1252") from None
 
@@ -113,7 +111,7 @@ def decode(chunks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
     """A byte-order mark decides the encoding. Every kind of line end becomes a newline."""
     first = next(chunks, b"")
     marked = (name for mark, name in BYTE_ORDER_MARKS.items() if first.startswith(mark))
-    characters = codecs.getincrementaldecoder(next(marked, encoding or "utf-8"))("linearize.mark")
+    characters = codecs.getincrementaldecoder(next(marked, encoding or "utf-8"))("surrogateescape")
     decoder = io.IncrementalNewlineDecoder(characters, translate=True)
     for chunk in chain([first], chunks):
         yield decoder.decode(chunk)

@@ -49,7 +49,8 @@ class Component(ABC):
 
 
 class ModelFile:
-    def __init__(self, content: bytes | mmap, name: str = "the model") -> None:
+    def __init__(self, content: bytes | mmap, name: str = "the model", path: str | None = None) -> None:
+        self.path = path  # from which it was read
         self.content, self.size, self.name = content, len(content), name
         if content[: len(MAGIC)] != MAGIC:
             raise ModelError(f"{name}: this is not a linearize model; make one with `linearize train`")
@@ -76,7 +77,7 @@ class ModelFile:
                 content: bytes | mmap = stream.read(len(MAGIC))
                 if content == MAGIC:
                     content = mmap(stream.fileno(), 0, access=ACCESS_READ) if mapped else MAGIC + stream.read()
-                return cls(content, os.fspath(path))
+                return cls(content, os.fspath(path), os.path.abspath(path))
         except OSError as error:
             raise ModelError(f"{os.fspath(path)}: cannot be read ({error.strerror}); check the path") from None
 

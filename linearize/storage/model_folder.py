@@ -6,19 +6,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .files import replacing
+from linearize.core.errors import ModelError
+from .files import replacing, write_texts
 from .model_file import HEADER_END, RECORD, VERSION, ModelFile, Part
 
 T = TypeVar("T")
 FIRST = "language"  # its file also has what the record says of the whole model
+MANIFEST = "parts.txt"  # It lists the parts, so that a missing one is noticed.
 
 
 class ModelFolder:
     version = VERSION
 
     def __init__(self, folder: Path) -> None:
-        paths = sorted(folder.glob("*.part"), key=lambda path: (path.stem != FIRST, path))
-        self.name, self.parts = str(folder), {path.stem: path for path in paths}
+        names = require(folder / MANIFEST).read_text(encoding="utf-8").split()
+        self.name = self.path = str(folder)
+        self.parts = {name: require(folder / f"{name}.part") for name in names}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ModelFile, (self.content, self.name)
@@ -48,6 +51,12 @@ class ModelFolder:
         return sum(path.stat().st_size for path in self.parts.values())
 
 
+def require(path: Path) -> Path:
+    if not path.is_file():
+        raise ModelError(f"{path}: this part of the model is missing; install linearize again")
+    return path
+
+
 def write_parts(model: str, folder: str, *names: str) -> None:
     """Copy those parts of a model file, or all, into a folder."""
     file = ModelFile.read(model)
@@ -55,3 +64,5 @@ def write_parts(model: str, folder: str, *names: str) -> None:
         record = {key: value for key, value in file.record.items() if name == (key if key in file.parts else FIRST)}
         with replacing(Path(folder, f"{name}.part")) as stream:
             stream.write(ModelFile.assemble({name: file.part(name), RECORD: Part(record, {})}).content)
+    listed = sorted((path.stem for path in Path(folder).glob("*.part")), key=lambda name: (name != FIRST, name))
+    write_texts((f"{name}\n" for name in listed), Path(folder, MANIFEST))

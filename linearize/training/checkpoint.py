@@ -1,16 +1,23 @@
 """The state of a training after its latest epoch, so that it can resume and give the same model."""
 
 import hashlib
+import logging
 import os
 from collections.abc import Iterable
+from pathlib import Path
 
-from linearize.core.errors import input_error
-from linearize.storage.files import FilePath, replacing
+from linearize.core.errors import ModelError, input_error
+from linearize.storage.files import FilePath, replacing, set_aside
 from linearize.storage.model_file import ModelFile, Part
+
+logger = logging.getLogger(__name__)
 
 
 class Checkpoint:
-    """Named parts, which `save` writes to `path`, if there is one. `recipe` is all that decides the model."""
+    """Named parts, which `save` writes to `path`, if there is one. `recipe` is all that decides the model.
+
+    It starts with the parts that the same recipe left there. Any other file is set aside, or with `resume` refused.
+    """
 
     def __init__(self, path: FilePath | None, recipe: Iterable[object], resume: bool) -> None:
         self.path = path
@@ -20,15 +27,24 @@ class Checkpoint:
         digest = hashlib.sha256()
         for item in recipe:
             digest.update(repr(item).encode())
-        if resume and os.path.exists(path):
-            file = ModelFile.read(path)
-            if file.parts.get("recipe") != {"digest": digest.hexdigest()}:
-                cause = "the interrupted training had other data or options"
-                raise input_error(file.name, None, f"{cause}; give the same, or start anew without --resume")
-            self.parts = {name: file.part(name) for name in file.parts}
         self.parts["recipe"] = Part({"digest": digest.hexdigest()}, {})
+        if os.path.exists(path) and not self.restore(path):
+            if resume:
+                cause = "the interrupted training had other data or options, or its file is damaged"
+                raise input_error(os.fspath(path), None, f"{cause}; give the same, or start anew without --resume")
+            set_aside(Path(path))
+
+    def restore(self, path: FilePath) -> bool:
+        try:
+            file = ModelFile.read(path)
+        except ModelError:
+            return False
+        if is_same := file.parts.get("recipe") == self.parts["recipe"].settings:
+            self.parts = {name: file.part(name) for name in file.parts}
+            logger.info("going on from %s", file.name)
+        return is_same
 
     def save(self) -> None:
         if self.path is not None:
-            with replacing(self.path) as stream:
+            with replacing(self.path, private=True) as stream:
                 stream.write(ModelFile.assemble(self.parts, compress=False).content)

@@ -13,6 +13,7 @@ import numpy as np
 
 from linearize.core.budget import Budget
 from linearize.core.sentence import Sentence, Word
+from linearize.core.steps import run_alone
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.engines.analyser.analyser import Analyser
@@ -143,7 +144,7 @@ class Trainer:
         for index in self.progress(range(len(lines)), "parsing text"):
             line, language = lines[index]
             words = [Word(sys.intern(form)) for form in line.split()]
-            tree = analyser.complete(words, self.language, Result(0, [*range(len(words))]))
+            tree = analyser.annotate(words, self.language, Result(0, [*range(len(words))]))
             self.parsed_text.append((tuple(tree), language))
         logger.info(f"parsed {len(self.parsed_text)} sentences of text: {perf_counter() - started:.1f} s")
 
@@ -167,7 +168,7 @@ class Trainer:
         random, outputs = Random(self.seed), []
         for index, sentence in enumerate(dev):
             words = shuffle(self.example(sentence.words, settings[index % len(settings)], random), random)
-            best = engine.search(Task(words, Bag(words, self.language), Budget(), {}), 1)[0]
+            best = run_alone(engine.search(Task(words, Bag(words, self.language), Budget(), {}), 1))[0]
             outputs.append(" ".join(best.forms(words)))
         return corpus_bleu([sentence.text for sentence in dev], outputs)
 

@@ -2,13 +2,18 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from importlib.metadata import version
 from itertools import chain
 from typing import Any
-from unicodedata import normalize
 
-from linearize.core.errors import InputError, require_count, require_share
+from linearize.completion.keywords.filler import Filler
+from linearize.completion.trees.completer import Completer
+from linearize.completion.trees.deep import paired_examples
+from linearize.completion.trees.vocabulary import Vocabulary
+from linearize.core.errors import InputError, input_error, require_count, require_share
 from linearize.core.sentence import Sentence, SentenceLike, as_gold, file_names
-from linearize.engines import ENGINES
+from linearize.core.tuning import default_settings
+from linearize.core.writing import composed
 from linearize.engines.analyser.analyser import Analyser, commonest_labels
 from linearize.engines.base import Engine, Student
 from linearize.engines.beam.engine import BeamEngine
@@ -17,16 +22,18 @@ from linearize.engines.best_first.engine import BestFirstEngine
 from linearize.engines.grammar.engine import GrammarEngine
 from linearize.engines.mender.mender import Mender
 from linearize.engines.tree.engine import TreeEngine
+from linearize.english.clauses import with_english
 from linearize.finishing.detokenizer import Detokenizer
 from linearize.finishing.forms.lexicon import read_lexicon
 from linearize.finishing.inflector import Inflector
 from linearize.language.arpa import read_arpa
 from linearize.language.corpus import Corpus
 from linearize.linearizer import Linearizer
-from linearize.ordering.model import Model
+from linearize.model.model import Model
+from linearize.model.parts import ENGINES, TUNING
 from linearize.parallel.threads import interruptibly
 from linearize.scoring.network.scorer import NetworkScorer
-from linearize.storage.files import FilePath
+from linearize.storage.files import FilePath, is_replaceable, source_name
 from linearize.storage.lines import read_lines
 from linearize.storage.model_file import RECORD, ModelFile, Part
 from linearize.treebank.phrases import with_phrases
@@ -88,15 +95,9 @@ def train(
     `network` also trains a neural network, with PyTorch on `device`, in `network_epochs` passes over all the sentences.
     It goes on from the network of the model file `network_from`, if that is given.
     `encoding` is that of the files of text.
-    `checkpoint` names a file to write after each epoch, and `resume` goes on from it if it is there.
+    `checkpoint` names a file to write after each epoch, and to go on from. `resume` refuses that of another training.
     `progress(items, description)` may wrap each epoch's items, as tqdm does.
     """
-    from importlib.metadata import version  # these are slow to import, and ordering does not need them
-
-    from linearize.completion.keywords.filler import Filler
-    from linearize.completion.trees.completer import Completer
-    from linearize.completion.trees.deep import paired_examples
-
     require_count("epochs", epochs, optional=True)
     require_count("network_epochs", network_epochs, optional=True)
     require_share("tags", tags)
@@ -110,6 +111,10 @@ def train(
         raise ValueError("delexicalize leaves no words for a network to read")
     if not network and (network_epochs or network_from or device):
         raise ValueError("network_epochs, network_from and device need network=True")
+    if network and (piped := next((path for path in extra_paths if not is_replaceable(path)), None)):
+        raise input_error(
+            source_name(piped), None, "the network reads extra text a second time; give a file, not a pipe"
+        )
     if resume and checkpoint is None:
         raise ValueError("resume needs the checkpoint to go on from")
     network_trainer = NetworkTrainer(device, network_epochs, network_from, seed) if network else None
@@ -142,7 +147,7 @@ def train(
         treebank, held_out = hold_out(treebank)
     trees = gold_trees(treebank, delexicalize)
     switches = ([kind.name for kind in engines], epochs, seed, phrases, delexicalize, tags, heads, unscaled, ngram)
-    contents = ((each.words, each._markup) for each in [*treebank, Sentence(()), *(references or ())])
+    contents = ((each.words, each.markup) for each in [*treebank, Sentence(()), *(references or ())])
     recipe = chain(
         [version("linearize"), switches, network_trainer and network_trainer.options, imported and imported[0]],
         contents,
@@ -158,12 +163,13 @@ def train(
         references = references and [with_phrases(sentence) for sentence in references]
     trainer = Trainer(units, references, language, folds, seed, progress or (lambda items, _: items), state)
 
-    parts = {"language": language.part}
+    parts = {"language": language.part, TUNING: Part(default_settings(), {})}
     if not delexicalize and not text_alone:
         parts[Inflector.name] = Inflector.train(trees, forms).pack()
         parts[Detokenizer.name] = Detokenizer.train(treebank).pack()
     if TreeEngine in engines and not delexicalize:
-        parts[Completer.name] = Completer.train(trees, deep_examples, language, seed).pack()
+        vocabulary, rules = with_english(Vocabulary.learn(trees), trees)
+        parts[Completer.name] = Completer.train(trees, deep_examples, vocabulary, rules, language, seed).pack()
     record: dict[str, Any] = {
         "linearize": version("linearize"),
         "treebanks": file_names(treebank),
@@ -210,8 +216,8 @@ def train(
     if network_trainer:
         lines, favoured = chain(plain_text, read_text(extra_paths, encoding)), bool(text_paths or extra_paths)
         learnt, record[NetworkScorer.name] = network_trainer.fit(trainer, trees, lines, favoured and not text_alone)
-        tunings = tune(learnt, [kind.unpack(parts[kind.name]) for kind in engines], language, held_out, seed)
-        parts[NetworkScorer.name] = learnt.tuned(tunings).pack()
+        learnt.weightings = tune(learnt, [kind.unpack(parts[kind.name]) for kind in engines], language, held_out, seed)
+        parts[NetworkScorer.name] = learnt.pack()
     return Linearizer(Model(interruptibly(lambda: ModelFile.assemble({**parts, RECORD: Part(record, {})}))))
 
 
@@ -219,7 +225,7 @@ def find_engines(names: str | Iterable[str] | None) -> list[type[Engine]]:
     wanted = {names} if isinstance(names, str) else set(names or ())
     if unknown := wanted - {"auto", *ENGINES}:
         raise ValueError(f"there is no engine {min(unknown)!r}; choose from {', '.join(ENGINES)}")
-    return [kind for name, kind in ENGINES.items() if not wanted or wanted & {"auto", name}]
+    return [key.kind for name, key in ENGINES.items() if not wanted or wanted & {"auto", name}]
 
 
 def as_paths(paths: FilePath | Iterable[FilePath]) -> list[FilePath]:
@@ -227,4 +233,4 @@ def as_paths(paths: FilePath | Iterable[FilePath]) -> list[FilePath]:
 
 
 def read_text(paths: Iterable[FilePath], encoding: str | None) -> Iterator[str]:
-    return (normalize("NFC", line) for path in paths for line in read_lines(path, encoding) if line.strip())
+    return (composed(line) for path in paths for line in read_lines(path, encoding) if line.strip())

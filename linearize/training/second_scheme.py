@@ -13,8 +13,9 @@ from linearize.engines.mender.mender import Mender
 from linearize.engines.tree.engine import TreeEngine
 from linearize.language._language import Language
 from linearize.language.corpus import known_values
-from linearize.ordering._evidence import Evidence
-from linearize.ordering.schemes import SECOND, Schemes
+from linearize.model._evidence import Evidence
+from linearize.model.parts import SECOND
+from linearize.model.schemes import Schemes
 from linearize.scoring._weights import Learner, Weights
 from linearize.storage.model_file import Part
 from linearize.treebank.scrambling import Setting, hide

@@ -15,7 +15,7 @@ MINOR = (*MODIFIERS, "advmod", "case", "punct", "fixed", "goeswith")
 
 def with_phrases(sentence: Sentence) -> Sentence:
     """The sentence with each base noun phrase as one word, which has the tags and the arc of the phrase's head."""
-    words, spans = sentence.words, sentence._markup.noun_phrases
+    words, spans = sentence.words, sentence.markup.noun_phrases
     ends = dict(noun_phrases(words) if spans is None else spans)
     units: list[Word] = []
     new_id: dict[int | None, int | None] = {None: None, 0: 0}

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple, TypeVar
-from unicodedata import is_normalized, normalize
 
 from linearize.core._word import sharing
 from linearize.core.errors import InputError
 from linearize.core.sentence import Sentence, Word, error_at, reworded, unconstrained
+from linearize.core.writing import composed
 
 Tree = tuple[Word, ...]
 T = TypeVar("T")
@@ -38,8 +38,8 @@ def compacted(sentences: Iterable[Sentence]) -> list[Sentence]:
     kept = []
     for sentence in sentences:
         words = [sharing(word, strings) for word in sentence]
-        kept.append(reworded(sentence, words, sentence._markup._replace(deps=())))
-        kept[-1]._lines = array("q", sentence._lines)
+        kept.append(reworded(sentence, words, sentence.markup._replace(deps=())))
+        kept[-1].lines = array("q", sentence.lines)
     return kept
 
 
@@ -65,10 +65,10 @@ def gold_trees(sentences: Iterable[Sentence], delexicalize: bool = False) -> lis
 def plain(word: Word) -> Word:
     """The word as engines see it, in composed Unicode; and as it stands, without alternatives."""
     word = unconstrained(word)
-    if word.choices is None and is_normalized("NFC", word.form + " " + (word.lemma or "")):
+    form, lemma = composed(word.form), word.lemma and composed(word.lemma)
+    if word.choices is None and (form, lemma) == (word.form, word.lemma):
         return word
-    lemma = word.lemma and normalize("NFC", word.lemma)
-    return replace(word, form=normalize("NFC", word.form), lemma=lemma, choices=None)
+    return replace(word, form=form, lemma=lemma, choices=None)
 
 
 def with_marks(tree: Sequence[Word]) -> list[Word]:

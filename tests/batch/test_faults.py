@@ -6,12 +6,9 @@ import os
 import resource
 import select
 import signal
-import sqlite3
-import struct
 import subprocess
 import sys
 import time
-import zlib
 from pathlib import Path
 
 import pytest
@@ -94,25 +91,11 @@ def resume(model, folder):
     return linearize.order_file(folder / "input", folder / "out", model=model, resume=True).resumed
 
 
-def test_a_result_too_long_for_sqlite_survives(tiny, tmp_path, monkeypatch):
-    def connect(*arguments, connect=sqlite3.connect, **options):
-        database = connect(*arguments, **options)
-        database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2000)
-        return database
-
-    monkeypatch.setattr(sqlite3, "connect", connect)
-    monkeypatch.setattr("linearize.batch.journal.PIECE_BYTES", 999)
-    content = f"a\n{'é' * 5000}\n\nb\n"
-    interrupt(tiny, tmp_path, content)
-    assert resume(tiny, tmp_path) == 4
-    assert (tmp_path / "out").read_text() == content
-
-
 def test_a_damaged_journal_gives_the_whole_output_or_an_error(tiny, tmp_path):
     content = "".join(f"w{index}\n" for index in range(9))
     journal = interrupt(tiny, tmp_path, content)
     whole = journal.read_bytes()
-    cut = [whole[:size] for size in range(0, len(whole), 500)]
+    cut = [whole[:size] for size in range(0, len(whole), 7)]
     flipped = [whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in range(len(whole)) if whole[at]]
     for damaged in cut + flipped:
         journal.write_bytes(damaged)
@@ -123,17 +106,7 @@ def test_a_damaged_journal_gives_the_whole_output_or_an_error(tiny, tmp_path):
             linearize.order_file(tmp_path / "input", tmp_path / "out", model=tiny)
         assert (tmp_path / "out").read_text() == content
         (tmp_path / "out").unlink()
-
-
-def test_the_first_release_s_journal_is_refused_and_kept(tiny, tmp_path):
-    journal, old = (
-        interrupt(tiny, tmp_path, "a\n"),
-        struct.pack("<IBII", 0, 0, 64, zlib.crc32(b"0" * 64, 1)) + b"0" * 64,
-    )
-    journal.write_bytes(old)
-    with pytest.raises(InputError, match=r"earlier release.*without --resume"):
-        resume(tiny, tmp_path)
-    assert journal.read_bytes() == old
+        assert not journal.exists()
 
 
 def test_two_runs_do_not_write_one_file(tiny, tmp_path):
@@ -187,7 +160,7 @@ def test_an_interrupted_training_gives_the_same_model(treebank, tmp_path, title)
         linearize.train(treebank[1:], checkpoint=tmp_path / "state", resume=True, **options)
     resumed = linearize.train(treebank, checkpoint=tmp_path / "state", resume=True, progress=interrupting, **options)
     assert titles.count("analyser epoch 1/4") == 1
-    assert resumed._model.file.content == linearize.train(treebank, **options)._model.file.content
+    assert resumed.model.file.content == linearize.train(treebank, **options).model.file.content
 
 
 def test_a_killed_training_resumes_from_the_command_line(tiny_path, tmp_path):

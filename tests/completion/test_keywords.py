@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 
 import linearize
 from linearize import Word
-from linearize.completion.keywords.filler import Filler
 from linearize.completion.keywords.stock import Stock
-from linearize.finishing.inflector import Inflector
+from linearize.model.parts import INFLECTOR, INSERTER
 
 FORMS = ["children", "walked", "parks", "yesterday", "slowly", "green", "Paris", "she", "bought", "12", "often"]
 MEANINGFUL = ["not", "n't", "no", "nor", "without", "can", "ca", "could", "must", "should", "would", "all", "some"]
@@ -61,8 +60,8 @@ def test_features_make_the_form(english):
 
 
 def test_other_forms_keep_the_meaning_and_exist(english):
-    model = english._model
-    lemmas = model.get(Filler).lemmas[model.get(Inflector), model.language]
+    model = english.model
+    lemmas = model[INSERTER].lemmas[model[INFLECTOR], model.language]
     assert set(lemmas.forms("eat", None)) == {"eats", "ate", "eaten", "eating"}
     assert lemmas.forms("owl", None) == ["owls"]
     assert lemmas.forms("big", None) == lemmas.forms("zorb", None) == lemmas.forms("who", None) == []
@@ -85,7 +84,7 @@ def test_given_function_words_are_not_doubled(english, words, never):
 
 
 def test_the_stock_has_nothing_that_changes_the_meaning(english):
-    forms = english._model.get(Filler).stock.forms
+    forms = english.model[INSERTER].stock.forms
     assert {"the", "a", "of", "is", "does", ".", "?"} <= set(forms)
     assert not {*MEANINGFUL, '"', "(", "'m", "up"} & set(forms)
 

@@ -127,9 +127,10 @@ def test_a_list_guesses_at_prepositions_but_never_changes_the_meaning(english):
         (chase("Tense=Past", w2={"position": 1}), "Definite=Def"),
     ],
 )
-def test_a_feature_that_is_not_realised_gets_one_warning(english, caplog, words, lost):
+def test_a_feature_that_is_not_realised_gets_a_warning_and_a_count(english, caplog, words, lost):
     assert len(list(english.order_many([words, words], complete=True))) == 2
-    assert [f"has {lost}, which the model cannot realise" in record.message for record in caplog.records] == [True]
+    assert [f"has {lost}, which the model cannot realise" in message for message in caplog.messages] == [True, True]
+    assert caplog.messages[1].endswith("2 times in all")
 
 
 def test_places_count_the_added_words():

@@ -11,6 +11,7 @@ from benchmarks.constraints import is_met, random_case
 from linearize import InputError, Sentence, Word
 from linearize.core._windows import pairs_of_marks
 from linearize.core.sentence import reordered
+from linearize.encoding._bag import Bag
 from linearize.engines.last_resort import last_resort
 from linearize.treebank.scrambling import shuffle
 from linearize.treebank.trees import has_crossing_arcs
@@ -145,7 +146,7 @@ def test_the_last_resort_meets_them(tiny):
     random = Random(0)
     for _ in range(CASES):
         words = random_case(random)
-        order = last_resort(tiny._model.encode(Sentence(words))).order
+        order = last_resort(Bag(words, tiny.model.language)).order
         assert is_met(words, [index + 1 for index in order])
         assert {index for index, word in enumerate(words) if not word.optional} <= set(order)
 

@@ -89,7 +89,7 @@ def test_one_byte_weights_score_nearly_as_floats_do():
 def test_unpruned_search_finds_what_brute_force_finds(words, seed):
     weights, forms = random_weights(seed), [word.form for word in words]
     search = Search(Bag(words, NO_DICTIONARY), weights, steps=UNLIMITED, chart=10**6)
-    Budget().spend(search)
+    Budget().run(search)
     complete = [each for each, root in derivations(range(len(words)), words) if not words[root].head]
     best = max(table1.score(each, forms, weights.array, BITS) for each in complete)
     assert search.results()[0][0] == pytest.approx(best, abs=1e-4)
@@ -133,7 +133,7 @@ def test_the_dictionary_binds_words_seen_five_times(occurrences, tags):
     bag = Bag([Word("dog")], language_of([Word("dog", upos="A")] * occurrences))
     searches = [Search(bag, random_weights(seed), steps=10) for seed in range(30)]
     for search in searches:
-        Budget().spend(search)
+        Budget().run(search)
     assert {search.results()[0][3][0] for search in searches} == tags
 
 
@@ -144,7 +144,7 @@ def test_garbage_collection_changes_nothing():
         for phrases in (50, 10**9)
     ]
     for search in searches:
-        Budget().spend(search)
+        Budget().run(search)
     assert [bool(search.collections) for search in searches] == [True, False]
     assert searches[0].results() == searches[1].results()
     assert default_output(searches[0], UNLIMITED) == default_output(searches[1], UNLIMITED)

@@ -6,8 +6,9 @@ import pytest
 import linearize
 from linearize import InputError, Word
 from linearize.engines.grammar.edits import RuleLines, parse_rules
-from linearize.engines.grammar.engine import GrammarEngine
-from linearize.ordering.plan import Plan
+from linearize.jobs.ordering import OrderJob
+from linearize.model.parts import GRAMMAR
+from linearize.pipeline.run import run_one
 from ..conftest import run
 from .test_sampling import DOG
 
@@ -52,9 +53,9 @@ def test_the_first_number_is_the_weight(english, caplog, first, second, warns):
 
 @pytest.mark.parametrize("coarse", [False, True])
 def test_printed_rules_are_read_back(english, caplog, coarse):
-    known, listed = english._model.get(GrammarEngine).rules, english.rules(coarse=coarse, label="acl")
+    known, listed = english.model[GRAMMAR].rules, english.rules(coarse=coarse, label="acl")
     lines = tuple(f"{rule.count}\t{rule.probability:.3f}\t{rule.order}" for rule in listed)
-    weights = parse_rules(RuleLines(lines, "rules"), known)
+    weights, _ = parse_rules(RuleLines(lines, "rules"), known)
     assert {known.describe(pattern) for pattern in weights} == {rule.order for rule in listed}
     assert sum(weights.values()) == sum(rule.count for rule in listed)
     assert not caplog.text
@@ -93,9 +94,9 @@ def test_rules_need_the_grammar_and_a_rule(english):
 
 def test_workers_need_no_file(tiny, tmp_path):
     (tmp_path / "rules").write_text("[NOUN] det/DET amod/ADJ")
-    pickled = pickle.dumps(Plan(tiny._model, {"rules": tmp_path / "rules"}))
+    pickled = pickle.dumps(OrderJob(tiny.model, {"rules": tmp_path / "rules"}))
     (tmp_path / "rules").unlink()
-    assert pickle.loads(pickled).nbest(linearize.Sentence(TREE), 1)[0].text == "dog the old"
+    assert run_one(pickle.loads(pickled), TREE)[0].text == "dog the old"
 
 
 def test_a_run_is_resumed_only_with_the_same_rules_and_seed(tiny, tmp_path):

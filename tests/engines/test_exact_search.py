@@ -16,7 +16,7 @@ def reorder(words, order):
 
 
 def is_nested(model, words):
-    return Bag(words, model._model.language).is_nested()
+    return Bag(words, model.model.language).is_nested()
 
 
 def brute_force(model, words, crossing=False, **options):

@@ -13,6 +13,7 @@ import pytest
 from linearize import Word
 from linearize.core.budget import Budget
 from linearize.core.sentence import reordered
+from linearize.core.steps import run_alone
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Task
 from linearize.engines.beam.engine import BeamEngine
@@ -46,7 +47,7 @@ def leads(language, kind, heads, mark, seed, orders):
     def scores(order):
         ordered = reordered(words, order)
         task = Task(ordered, Bag(ordered, language), Budget(), {})
-        return np.array([kind(probe, {}).score(task) for probe in probes])
+        return np.array([run_alone(kind(probe, {}).score(task)) for probe in probes])
 
     gold = scores(range(4))
     return [gradient @ probe.array for probe in probes], [gold - scores(order) for order in orders]
@@ -55,7 +56,7 @@ def leads(language, kind, heads, mark, seed, orders):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("heads", [[None] * 4, [2, None, None, None], [2, 3, 0, 3]], ids=str)
 def test_the_beam_s_update_is_the_gold_order_s_features_less_a_rival_s(tiny, heads, seed):
-    predicted, found = leads(tiny._model.language, BeamEngine, heads, None, seed, permutations(range(4)))
+    predicted, found = leads(tiny.model.language, BeamEngine, heads, None, seed, permutations(range(4)))
     assert sum(np.allclose(lead, predicted, atol=0.01) for lead in found) == 1
 
 
@@ -65,5 +66,5 @@ def test_the_tree_s_update_weighs_the_rivals_by_a_softmax_of_their_handicaps(tin
     blocks, families = [(0, 1), (2,), (3,)], list(permutations(range(3)))
     orders = [[word for member in family for word in blocks[member]] for family in families]
     odds = np.exp([sum(b != a + 1 for a, b in pairwise((-1, *family))) for family in families])
-    predicted, found = leads(tiny._model.language, TreeEngine, [2, 3, 0, 3], -1, seed, orders)
+    predicted, found = leads(tiny.model.language, TreeEngine, [2, 3, 0, 3], -1, seed, orders)
     assert predicted == pytest.approx(odds @ found / odds.sum(), abs=0.05)

@@ -81,7 +81,7 @@ def test_a_model_from_before_lifting_cannot_cross_arcs():
 
 
 def test_lifts_are_the_lowest_that_leave_no_arcs_crossing(model):
-    random, language = Random(0), model._model.language
+    random, language = Random(0), model.model.language
     for _ in range(200):
         words = shuffle([Word(str(i), head=i and random.randint(1, i)) for i in range(7)], random)
         given, order = GivenTree(words, Bag(words, language)), range(len(words))

@@ -8,7 +8,8 @@ import pytest
 
 import linearize
 from linearize import InputError, Word
-from linearize.ordering.plan import Plan
+from linearize.core.steps import run_alone
+from linearize.jobs.ordering import OrderJob
 from linearize.treebank.phrases import with_phrases
 
 CHOOSING = ["auto", "beam", "best-first"]
@@ -115,8 +116,9 @@ def test_given_labels_steer_best_first(english):
 
 def test_best_first_builds_labels_itself(english):
     sentence = linearize.Sentence("arrived dog The .")
-    engine, task = Plan(english._model, {"engine": "best-first"}).assign(sentence)
-    (result,) = engine.search(task, 1)
+    job = OrderJob(english.model, {"engine": "best-first"})
+    engine, task = job.begin(job.prepare(sentence))
+    (result,) = run_alone(engine.search(task, 1))
     assert result.labels == ["det", "nsubj", None, "punct"]
 
 

@@ -33,7 +33,7 @@ def trained(trees, lexicon=None):
 
 
 def text(inflector, words):
-    return " ".join(word.form for word in inflector.inflect(tree(words)))
+    return " ".join(word.form for word in inflector.inflect(tree(words), lambda _: 0))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Text as people type it: as input, and for training."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import linearize
@@ -35,6 +35,7 @@ def test_the_command_gives_text_as_it_was_typed():
 @settings(max_examples=60)
 @given(st.text("ab I'’\"“”.,!?()-$5_北。😀\u0301\xa0\t", max_size=25))
 def test_no_character_is_lost_or_added(english, line):
+    assume(sum(map(line.count, ".!?。")) < 2)  # Several sentences are refused.
     text = english.order(english.tokenize(line), network=False).text
     assert sorted("".join(text.split())) == sorted("".join(line.split()))
 

@@ -263,7 +263,7 @@ def test_the_validator_s_own_cases(shared_data, english, tmp_path):
         orderings += [] if path.stem in CARRIED.split() else found
     # The validator wants enhanced graphs in all sentences of a run, or in none.
     for enhanced in (False, True):
-        written(tmp_path, [replace(each, id=None) for each in orderings if bool(each._input._markup.deps) == enhanced])
+        written(tmp_path, [replace(each, id=None) for each in orderings if bool(each.given.markup.deps) == enhanced])
         validate(tmp_path / "out.conllu")
 
 

@@ -92,7 +92,7 @@ def test_a_killed_run_leaves_nothing_on_the_cluster(client, tiny, tmp_path):
 
 
 def test_a_worker_that_cannot_load_the_model_says_why(client, tiny, monkeypatch):
-    monkeypatch.setattr(type(tiny._model), "__reduce__", lambda _: (linearize.load, ("absent.model",)))
+    monkeypatch.setattr(type(tiny.model), "__reduce__", lambda _: (linearize.load, ("absent.model",)))
     with pytest.raises(SetupError, match=r"cannot load.*absent\.model"):
         next(tiny.order_many(["a"], scheduler=client))
     assert not leftovers(client)

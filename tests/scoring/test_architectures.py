@@ -48,7 +48,7 @@ def test_a_tree_of_texts_scores_as_the_model_scores_each(tmp_path, kind):
     # Together they are longer than the model's context, and each is longer than its window.
     texts = [list(text) for text in ("abcdefgh", "abhgfedc", "hgfedcba", "abcdehgf")]
     rescoring = TextRescoring(*scorer.open(texts[0]), texts)
-    Budget().spend(rescoring)
+    Budget().run(rescoring)
     for text, score in zip(texts, rescoring.scores(), strict=True):
         tokens = torch.tensor([*map(VOCABULARY.index, ["<start>", *text]), scorer.causal.end])
         logprobs = model(tokens[None]).logits[0, :-1].log_softmax(-1)

@@ -16,7 +16,8 @@ from linearize.core.budget import Budget
 from linearize.core.sentence import reordered
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
-from linearize.ordering.model import Model
+from linearize.model.model import Model
+from linearize.model.parts import NETWORK
 from linearize.scoring.network._cues import cue_keys
 from linearize.scoring.network._network import instruction_sets
 from linearize.scoring.network.layout import WEIGHT_LIMIT
@@ -35,13 +36,13 @@ def bare(text):
 
 @pytest.fixture(scope="module")
 def network(english):
-    return english._model.get(NetworkScorer)
+    return english.model[NETWORK]
 
 
 @pytest.fixture(scope="module")
 def rescore(english):
     def rescore(network, words, results, work=10**12):
-        rescoring = network.rescore(Task(words, Bag(words, english._model.language), Budget(), {}), results)
+        rescoring = network.rescore(Task(words, Bag(words, english.model.language), Budget(), {}), results)
         while not rescoring.advance(work):
             pass
         return rescoring.scores()
@@ -111,7 +112,7 @@ def test_dropping_words_costs_what_stopping_does(english, network, rescore):
     shared = [each for each in english.nbest(words, 10) if each.text in plain]
     scores = rescore(network, words, [Result(0, [word.input_id - 1 for word in each.words]) for each in shared])
     assert len({len(each.words) for each in shared}) > 1
-    weight = network.tuning("beam").weight
+    weight = network.weightings["beam"].weight
     assert [each.score - plain[each.text] for each in shared] == pytest.approx([weight * s for s in scores], abs=0.05)
 
 
@@ -131,7 +132,7 @@ def test_the_papers_engines_use_it_unasked_but_for_full_trees(english, engine, i
 
 
 def test_without_it_a_model_orders_as_one_that_has_none(english):
-    file = english._model.file
+    file = english.model.file
     parts = {name: file.unpack(name, lambda part: part) for name in ("language", "beam", "analyser")}
     without = linearize.Linearizer(Model(ModelFile.assemble(parts, compress=False)))
     assert english.nbest(SENTENCE, 5, network=False) == without.nbest(SENTENCE, 5)
@@ -155,7 +156,7 @@ def test_the_flags():
     ids=["words", "choices", "phrases"],
 )
 def test_the_longest_input_is_worked_on_in_short_slices(english, network, words):
-    task = Task(words, Bag(words, english._model.language), Budget(), {})
+    task = Task(words, Bag(words, english.model.language), Budget(), {})
     rescoring, started = network.rescore(task, shuffles(len(words), 2)), perf_counter()
     for _ in range(5):
         assert not rescoring.advance(10_000)

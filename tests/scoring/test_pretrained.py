@@ -55,9 +55,9 @@ def test_texts_score_as_in_a_plain_pass_over_them_as_people_write(name, monkeypa
     texts = {"I do n't know , Zibble .": "I don't know, Zibble.", 'I do " know " it': 'I do "know" it'}
     from linearize.scoring.pretrained.searches import TextRescoring
 
-    (scorer,), sentences = model._model.scorers, [text.split() for text in texts]
+    (scorer,), sentences = model.model.scorers, [text.split() for text in texts]
     rescoring = TextRescoring(*scorer.open(sentences[0]), sentences)
-    linearize.core.budget.Budget().spend(rescoring)
+    linearize.core.budget.Budget().run(rescoring)
     network = scorer.causal
     for text, score in zip(texts.values(), rescoring.scores(), strict=True):
         tokens = torch.tensor([network.start, *network.encode(text), network.end])

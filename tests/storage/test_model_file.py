@@ -9,7 +9,7 @@ import pytest
 import linearize
 from linearize import ModelError, Word
 from linearize.language._spelling import stand_in_key, word_key
-from linearize.ordering.model import Model
+from linearize.model.model import Model
 from linearize.scoring._classifier import hash_features
 from linearize.storage.archive import Archive, pack_archive
 from linearize.storage.model_file import MAGIC, ModelFile
@@ -62,7 +62,7 @@ def test_a_damaged_model_is_refused(tiny, tmp_path, damage, message):
     ],
 )
 def test_unusable_content_is_refused_despite_a_good_checksum(tiny, name, key, value):
-    parts = {each: tiny._model.file.part(each) for each in tiny._model.file.parts}
+    parts = {each: tiny.model.file.part(each) for each in tiny.model.file.parts}
     parts[name] = parts[name]._replace(settings=dict(parts[name].settings))
     (parts[name].arrays if isinstance(value, np.ndarray) else parts[name].settings)[key] = value
     with pytest.raises(ModelError, match="unusable"):
@@ -122,7 +122,7 @@ def test_the_later_parts_of_format_1_give_what_they_gave_at_their_release():
         ("beam", "The dog arrived .", 3.45),
         ("grammar", "The dog arrived .", -6.04),
     ]
-    assert model._model.file.parts.keys() >= {"network", "completer", "filler", "schemes", "second-mender"}
+    assert model.model.file.parts.keys() >= {"network", "completer", "filler", "schemes", "second-mender"}
     assert round(model.score("The dog arrived ."), 2) == 2.3
     assert model.correct("dog The arrived .").text == model.sample("dog The arrived .", 1)[0].text == found[1].text
     assert model.order(model.tokenize("arrived. dog The")).text == "The dog arrived."
@@ -152,9 +152,9 @@ def test_a_part_trained_by_itself_is_that_of_the_whole_model(treebank, tmp_path)
         (tmp_path / name).mkdir()
         linearize.train(treebank, engine=engine, epochs=2).save(tmp_path / "model")
         write_parts(tmp_path / "model", tmp_path / name, "beam", "language")
-    assert sorted(path.name for path in (tmp_path / "one").iterdir()) == ["beam.part", "language.part"]
+    assert sorted(path.name for path in (tmp_path / "one").glob("*.part")) == ["beam.part", "language.part"]
     assert all(
-        path.read_bytes() == (tmp_path / "all" / path.name).read_bytes() for path in (tmp_path / "one").iterdir()
+        path.read_bytes() == (tmp_path / "all" / path.name).read_bytes() for path in (tmp_path / "one").glob("*.part")
     )
 
 
@@ -184,3 +184,16 @@ def test_an_archive_is_what_numpy_reads(compress):
         assert ours.flags.aligned
         assert np.array_equal(ours, array)
         assert np.array_equal(np.load(io.BytesIO(content))[key], array)
+
+
+@pytest.mark.parametrize("name", ["language.part", "beam.part", "inflector.part", "parts.txt"])
+def test_a_missing_part_of_a_folder_is_named(tiny, tmp_path, name):
+    tiny.save(tmp_path / "whole")
+    write_parts(tmp_path / "whole", tmp_path)
+    (tmp_path / name).unlink()
+    with pytest.raises(ModelError, match=f"{name}: .*missing"):
+        ModelFolder(tmp_path)
+
+
+def test_the_bundled_model_lists_all_its_parts(english):
+    assert {path.stem for path in Path(english.model.file.path).glob("*.part")} == english.model.file.parts.keys()

@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from contextlib import nullcontext
 from random import Random
 
 import numpy as np
@@ -12,6 +13,7 @@ from linearize import ModelError, Word
 from linearize.core.budget import Budget
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
+from linearize.model.parts import NETWORK
 from linearize.scoring.network.layout import OPTIONAL, RESERVED_ROWS, RIVAL, Shape
 from linearize.scoring.network.scorer import NetworkScorer
 from linearize.training.network import recipes
@@ -53,7 +55,7 @@ def far_sighted(tmp_path):
 
 
 def weights(model):
-    return model._model.get(NetworkScorer).arrays["last.weight"]
+    return model.model[NETWORK].arrays["last.weight"]
 
 
 @pytest.fixture(scope="module")
@@ -93,9 +95,9 @@ def test_the_kernels_compute_what_pytorch_does(english, treebank, examples):
             if any(len(set(forms)) < len(forms) for forms in groups.values()):
                 continue
             words = [Word(choices=forms, optional=bool(role & OPTIONAL)) for (_, role), forms in groups.items()]
-            task = Task(words, Bag(words, english._model.language), Budget(), {})
+            task = Task(words, Bag(words, english.model.language), Budget(), {})
             rescoring = network.rescore(task, [Result(0, list(range(bags.length)))])
-            Budget().spend(rescoring)
+            Budget().run(rescoring)
             expected = float(module(examples.embedding_rows(bags), bags).sum())
             assert rescoring.scores()[0] == pytest.approx(expected, abs=0.1, rel=0.02)
     assert roles[OPTIONAL]
@@ -159,7 +161,7 @@ def test_the_seed_decides_and_resuming_changes_nothing(treebank, tmp_path):
         checkpoint=tmp_path / "state", resume=True, progress=lambda items, title: titles.append(title) or items
     )
     assert titles[0] == "network round 6/10"
-    assert resumed._model.file.content == train()._model.file.content
+    assert resumed.model.file.content == train().model.file.content
     assert not np.array_equal(weights(resumed), weights(train(seed=2)))
 
 
@@ -170,3 +172,14 @@ def test_what_cannot_work_is_refused_at_once(tiny, tiny_path, tmp_path):
     arguments = "train", tiny_path, "-o", tmp_path / "other"
     assert "cannot be used" in run(*arguments, "--network", "--device", "abacus", status=1).stderr
     assert "need --network" in run(*arguments, "--device", "cpu", status=2).stderr
+
+
+@pytest.mark.parametrize("in_hardware", [False, True])
+def test_a_card_that_only_emulates_bfloat16_does_not_use_it(monkeypatch, in_hardware):
+    from linearize.training.network.fitting import has_bfloat16
+
+    monkeypatch.setattr("torch.cuda.device", lambda _: nullcontext())
+    monkeypatch.setattr(
+        "torch.cuda.is_bf16_supported", lambda including_emulation=True: including_emulation or in_hardware
+    )
+    assert has_bfloat16(torch.device("cuda")) == in_hardware

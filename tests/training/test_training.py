@@ -84,7 +84,7 @@ def test_extra_text_teaches_the_tree_engine_and_leaves_the_language_alone(treeba
     )
 
     def same(name):
-        ours, theirs = (model._model.file.part(name).arrays for model in (plain, taught))
+        ours, theirs = (model.model.file.part(name).arrays for model in (plain, taught))
         return all((ours[key] == theirs[key]).all() for key in ours)
 
     assert (same("language"), same("tree")) == (True, False)

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from linearize.core._word import MAX_WORDS
 from linearize.core.sentence import Word
+from linearize.english import words as english
 from linearize.finishing.forms.tags import TYPO
 from linearize.treebank.alternatives import FUNCTION_TAGS
 from linearize.treebank.trees import Tree
@@ -20,16 +21,15 @@ UNSAFE_SHARE = 0.2  # of a form's uses, for it never to be added
 MEANINGFUL_FEATURES = frozenset(
     ["Polarity=Neg", "Negative=Neg", "PronType=Neg", "PronType=Tot", "PronType=Ind", "PronType=Int", "Poss=Yes"]
 )
-# Modals and negative words, which treebanks give no such feature; and `like`, which the search may take for the verb.
+# Modals and negative words of some other languages, which treebanks give no such feature.
 MEANINGFUL = (
-    "can could may might must shall should would without against nor unless like",
     "können müssen sollen wollen dürfen mögen ohne gegen",
     "pouvoir devoir sans ni contre",
     "poder deber deure sin sense sem contra potere dovere senza",
     "ne bez ani без нет ни не",
     "değil hiçbir 不 沒 未 可 可以 能",
 )
-MEANINGFUL_LEMMAS = frozenset(" ".join(MEANINGFUL).split())
+MEANINGFUL_LEMMAS = frozenset(" ".join(MEANINGFUL).split()) | english.MEANINGFUL
 
 
 def changes_meaning(word: Word) -> bool:

@@ -46,6 +46,8 @@ cdef class Templates:
 
     def __init__(self, texts, facts, str name=""):
         cdef Template* template
+        if sum([MAX_WORDS if "*" in text else 1 for text in texts]) > MAX_FEATURES:
+            raise ValueError("the templates make too many features")
         columns, self.pool = [*SPELT, *facts], Pool()
         self.templates, self.width = <Template*>self.pool.alloc(len(texts) + 1, sizeof(Template)), len(columns)
         for text in texts:
@@ -113,7 +115,7 @@ cdef class Sheet:
             others[i] = self.row(further[i])
         for i in range(templates.count):
             template = &templates.templates[i]
-            for other in range(min(other_count if template.repeats else 1, MAX_FEATURES - count)):
+            for other in range(other_count if template.repeats else 1):
                 rows[EACH], key = others[other], template.name
                 for term in range(template.count):
                     key = fold(key, rows[template.words[term]][template.facts[term]])

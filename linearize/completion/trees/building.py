@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from linearize.core.sentence import Word
+from linearize.english.words import SUPPORT
 from linearize.finishing.inflector import FULL_FORM
 from .decisions import DEEP, Decisions
-from .english import supported_chain
-from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, Features, Helper, Node, as_features, only, written
-from .vocabulary import CLAUSE, FINITE, VERBS
+from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, Features, Helper, Node, Outcome, as_features, only, written
+from .vocabulary import CLAUSE, FINITE, INFINITIVE, VERBS
 
 CONTRACTING = ("AUX", "VERB", "PART")
 AGREEING = ("Person", "Number")
@@ -118,7 +118,7 @@ class Builder:
         elif self.is_deep and self.vocabulary.is_inflected(node):
             lemma = None
         return Word(
-            word.form,
+            lemma if lemma and word.form == word.lemma else word.form,
             lemma=lemma,
             upos=node.upos,
             xpos=word.xpos,
@@ -136,3 +136,17 @@ class Builder:
 
     def misc(self, upos: str | None, label: str | None) -> str | None:
         return FULL_FORM if upos in CONTRACTING and label != "case" and self.vocabulary.has_rules else None
+
+
+def supported_chain(node: Node) -> Outcome:
+    """A given passive auxiliary such as `get` neither takes `not` nor opens a question: `did not get fed`."""
+    found = node.chain
+    needs_support = "negation" in found.order or "subject" in found.order
+    match found.helpers, node.dependents("aux"):
+        case [Helper(label="aux:pass") as first], [given] if FINITE in first.feats and needs_support:
+            is_open = given.word.lemma and not (given.word.xpos or only(given.feats, *CLAUSE))
+            if given.label == first.label and given.lemma != first.lemma and is_open:
+                helpers = Helper(SUPPORT, "AUX", "", first.feats, "aux"), first._replace(feats=INFINITIVE)
+                place = found.order.index("head") or len(found.order)
+                return found._replace(helpers=helpers, order=(*found.order[:place], "1", *found.order[place:]))
+    return found

@@ -13,6 +13,7 @@ from ._sheet import MOST_OUTCOMES
 from .nodes import Helper, Outcome
 
 Key = tuple[str, ...]
+Rule = tuple[str, Key, list[Outcome]]  # a slot and a key, with the outcomes that replace those which were seen
 MIN_SHARE, MIN_COUNT = 0.001, 2  # of an outcome that is not its key's commonest
 SURE = 0.99  # a key whose commonest outcome has this share needs no classifier
 
@@ -23,7 +24,7 @@ class Choices:
         self.outcomes, self.allowed = outcomes, allowed
 
     @classmethod
-    def learn(cls, seen: Counter[tuple[str, Key, Outcome]], rules: Iterable[tuple[str, Key, list[Outcome]]]) -> Self:
+    def learn(cls, seen: Counter[tuple[str, Key, Outcome]], rules: Iterable[Rule]) -> Self:
         counts: dict[tuple[str, Key], Counter[Outcome]] = defaultdict(Counter)
         for (slot, key, outcome), count in seen.items():
             counts[slot, key][outcome] = count

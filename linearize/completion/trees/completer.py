@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from random import Random
 from typing import Self
@@ -12,9 +12,8 @@ from linearize.scoring._weights import Learner, Weights
 from linearize.scoring.linear import Linear
 from linearize.storage.model_file import Part, as_array
 from linearize.treebank.trees import MAX_SAMPLE, Tree
-from . import english
 from ._sheet import learn
-from .choices import Choices, Key
+from .choices import Choices, Key, Rule
 from .deep import deep_tree
 from .examples import Example, content_tree
 from .nodes import Node, Outcome
@@ -42,9 +41,17 @@ class Completer(Linear):
         return cls(Vocabulary.unpack(vocabulary), Choices.unpack(choices), cls.unpack_weights(part))
 
     @classmethod
-    def train(cls, trees: Sequence[Tree], deep: Sequence[Example], language: Language, seed: int) -> Self:
+    def train(
+        cls,
+        trees: Sequence[Tree],
+        deep: Sequence[Example],
+        vocabulary: Vocabulary,
+        rules: Iterable[Rule],
+        language: Language,
+        seed: int,
+    ) -> Self:
         """Without real `deep` examples, they are derived from the trees."""
-        random, vocabulary = Random(seed), learn_vocabulary(trees)
+        random = Random(seed)
         trees = random.sample(trees, min(len(trees), MAX_SAMPLE))
         examples = [content_tree(tree, vocabulary, random) for tree in trees]
         examples += deep or [deep_tree(tree, vocabulary) for tree in trees]
@@ -56,7 +63,7 @@ class Completer(Linear):
 
         for example in examples:
             decide(Teacher(example, vocabulary, language, count))
-        choices = Choices.learn(seen, english.rules() if vocabulary.has_rules else ())
+        choices = Choices.learn(seen, rules)
         cases = [(features, *case) for key, features, right in gaps if (case := choices.case(GAP, key, right))]
 
         def record(teacher: Teacher, slot: str, node: Node, key: Key, right: Outcome) -> None:
@@ -71,8 +78,3 @@ class Completer(Linear):
             for features, allowed, number in cases:
                 learn(learner, features, allowed, number)
         return cls(vocabulary, choices, Weights.quantize(learner.averaged(), cls.version))
-
-
-def learn_vocabulary(trees: Sequence[Tree]) -> Vocabulary:
-    vocabulary = Vocabulary.learn(trees)
-    return english.with_rules(vocabulary, trees) if english.is_english(vocabulary) else vocabulary

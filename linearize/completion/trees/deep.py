@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from linearize.core.errors import InputError
 from linearize.core.sentence import Sentence, Word, error_at
+from linearize.english.words import DEEP_POSSESSIVE
 from linearize.formats.sr import is_deep
 from linearize.treebank.trees import Tree, gold_trees, with_marks
 from .decisions import DEEP
@@ -33,7 +34,7 @@ PAUSES = {":": "Par", "...": "Sus", "…": "Sus"}
 def deep_tree(tree: Tree, vocabulary: Vocabulary) -> Example:
     nodes, marked = as_nodes(tree, range(len(tree))), with_marks(tree)
     gone = with_dependents({node.index for node in nodes if is_bare(node) and is_folded(node, vocabulary)}, nodes)
-    plain = {own: other for other, own in vocabulary.possessives.items() if own != "my"}
+    plain = {own: other for other, own in vocabulary.possessives.items() if own != DEEP_POSSESSIVE}
     kept = {
         node.index: Word(
             plain.get(node.lemma, node.word.lemma or node.word.form),
@@ -116,7 +117,7 @@ def paired_examples(deep: Sequence[Sentence], treebank: Sequence[Sentence]) -> l
 
 
 def paired(sentence: Sentence, tree: Tree) -> Example:
-    numbers = sentence._markup.original_ids
+    numbers = sentence.markup.original_ids
     if not numbers or not is_deep(sentence) or any(word.head is None for word in sentence):
         raise error_at(sentence, 0, "this is no deep tree with original_id; give the task's deep training file")
     for index, number in enumerate(numbers):

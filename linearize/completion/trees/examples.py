@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from linearize.core.sentence import Word, new_heads
+from linearize.english.words import EMPHATIC, SUPPORT
 from linearize.treebank.trees import Tree
 from .decisions import UD
 from .nodes import AUXILIARIES, REALISED, Features, Node, as_features, as_nodes, only, written
@@ -91,7 +92,7 @@ def content_tree(tree: Tree, vocabulary: Vocabulary, random: Random) -> Example:
 
 def may_go(node: Node, vocabulary: Vocabulary) -> bool:
     if node.relation in AUXILIARIES:
-        return not vocabulary.meaning(node).startswith("Auxiliary") or (vocabulary.has_rules and node.lemma == "do")
+        return not vocabulary.meaning(node).startswith("Auxiliary") or (vocabulary.has_rules and node.lemma == SUPPORT)
     if node.relation in vocabulary.guessed:
         return node.lemma in vocabulary.guessed[node.relation]
     return node.upos == "PUNCT" or is_article(node) or is_relative(node) or vocabulary.is_negator(node)
@@ -114,7 +115,7 @@ def folded(node: Node, gone: set[int], vocabulary: Vocabulary) -> Features:
 def true_frame(node: Node, vocabulary: Vocabulary) -> Features:
     """An auxiliary that a negation or a question calls for is not a feature of its own."""
     frame = vocabulary.frame(node)
-    return frame - {"Auxiliary=do"} if vocabulary.has_rules else frame
+    return frame - {EMPHATIC} if vocabulary.has_rules else frame
 
 
 def sparse(feats: Features, node: Node, random: Random, share: float, is_tagged: bool) -> Features:

@@ -7,7 +7,8 @@ from linearize.completion.draft import ADDED
 from linearize.core._word import with_form
 from linearize.core.casing import with_capital
 from linearize.core.sentence import Word
-from linearize.finishing.inflector import Inflector, takes_capital
+from linearize.finishing.capitals import takes_capital
+from linearize.finishing.inflector import Inflector
 from linearize.language._language import Language
 from ._sheet import odds
 from .choices import Key

@@ -1,7 +1,6 @@
 """Drafts for a tree of content words: the likeliest decisions, and for a list those with one decision changed."""
 
-import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from linearize.completion.draft import Draft
@@ -9,6 +8,7 @@ from linearize.core._word import MAX_WORDS, with_tags
 from linearize.core.budget import Budget
 from linearize.core.errors import InputError
 from linearize.core.sentence import Sentence, Word, error_at
+from linearize.core.tuning import Tuning
 from linearize.finishing.inflector import Inflector
 from linearize.language._language import Language
 from .building import Builder
@@ -18,29 +18,21 @@ from .guesses import Guesses
 from .nodes import Node, as_features
 from .polishing import Polisher
 
-logger = logging.getLogger(__name__)
-
 MAX_DRAFTS = 16
-ODDS_WEIGHT = 2.5  # of a nat, in the tree engine's units
 NEEDS_WORDS = as_features(
     "Definite=Def|Definite=Ind|Tense=Fut|Aspect=Perf,Prog|Polarity=Neg|Voice=Pass|Mood=Imp|ClauseType=Int|ClauseType=Exc"
 )
 
-Parse = Callable[[Sentence, Budget], Sequence[Word]]
-
 
 class TreeProposer:
-    def __init__(self, completer: Completer, inflector: Inflector, language: Language, parse: Parse) -> None:
-        """`parse` gives all words of a partial tree their heads."""
-        self.completer, self.inflector, self.language, self.parse = completer, inflector, language, parse
-        self.warned: set[str] = set()
+    def __init__(self, completer: Completer, inflector: Inflector, language: Language, tuning: Tuning) -> None:
+        self.completer, self.inflector, self.language, self.tuning = completer, inflector, language, tuning
 
-    def drafts(self, sentence: Sentence, budget: Budget, count: int) -> list[Draft]:
-        words = sentence.words if all(word.head is not None for word in sentence) else self.parse(sentence, budget)
+    def drafts(self, sentence: Sentence, words: Sequence[Word], budget: Budget, count: int) -> list[Draft]:
+        """`words` are the sentence's, each with a head."""
         words = [self.with_features(word) if word.xpos and not word.feats else word for word in words]
         best = Guesses(words, self.completer, self.language, None)
-        drafts = [self.draft(sentence, best, 0)]
-        self.warn(sentence, best.nodes)
+        drafts = [self.draft(sentence, best, 0)._replace(warnings=list(unrealised(best.nodes)))]
         for cost, change in best.changes(min(count - 1, MAX_DRAFTS)) if count > 1 else ():
             if budget.is_overdue():
                 break
@@ -55,7 +47,7 @@ class TreeProposer:
         words = self.within_constraints(sentence, Builder(decided), decided.nodes)
         words = list(map(tagged, words, self.inflector.tags(words)))
         polisher = Polisher(self.completer, self.inflector, self.language, sentence.words, decided.view)
-        return Draft(words, -ODDS_WEIGHT * cost, polish=polisher.polished)
+        return Draft(words, polisher.polished, -self.tuning.completion_weight * cost)
 
     def within_constraints(self, sentence: Sentence, builder: Builder, nodes: Sequence[Node]) -> list[Word]:
         """The user's constraints count for more than the order of a clause, and at worst for more than all helpers."""
@@ -72,18 +64,14 @@ class TreeProposer:
             node.lost |= node.asked
         return [node.word for node in nodes]
 
-    def warn(self, sentence: Sentence, nodes: Sequence[Node]) -> None:
-        """Once for each cause."""
-        for node in nodes:
-            if not node.lost and node.word.lemma:
-                continue
-            causes = [f"has {feature}, which the model cannot realise here" for feature in sorted(node.lost)]
-            if node.upos == "VERB" and node.word.lemma is None and node.chain.helpers and node.asked:
-                causes.append("has no lemma, and so keeps its form whatever its features")
-            for cause in causes:
-                if cause not in self.warned:
-                    self.warned.add(cause)
-                    logger.warning("%s", error_at(sentence, node.index, f"warning: word {node.index + 1} {cause}"))
+
+def unrealised(nodes: Sequence[Node]) -> Iterator[tuple[int, str]]:
+    """The warnings, each with its word's index."""
+    for node in nodes:
+        for feature in sorted(node.lost):
+            yield node.index, f"a word has {feature}, which the model cannot realise here"
+        if node.upos == "VERB" and node.word.lemma is None and node.chain.helpers and node.asked:
+            yield node.index, "a verb has no lemma, and so keeps its form whatever its features"
 
 
 def asks_for_words(sentence: Sentence) -> bool:

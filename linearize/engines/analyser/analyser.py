@@ -67,7 +67,7 @@ class Analyser(Student):
             heads[index] = head and roots[head - 1] + 1
         return heads
 
-    def complete(
+    def annotate(
         self, words: Sequence[Word], language: Language, result: Result, work: float = math.inf
     ) -> Sequence[Word]:
         """The words in the result's order, as a complete tree."""

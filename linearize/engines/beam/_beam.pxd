@@ -21,6 +21,7 @@ cdef class BeamSearch(Prefixes):
     cdef int width, shortlist
     cdef bint distinct    # merge only prefixes with the same text
     cdef float slack      # how far behind the best a prefix may fall
+    cdef long long work_per_prefix
     cdef int* forced      # the token for each position, if the order is fixed
 
     cdef int placed       # words in each prefix; one more once the sentences are ended

@@ -36,6 +36,7 @@ cdef class BeamSearch(Prefixes):
                  float slack=INFINITY, steerings=()):
         Prefixes.__init__(self, bag, weights)
         self.width, self.shortlist, self.distinct, self.slack = width, 5 * width // 2 + 4, distinct, slack
+        self.work_per_prefix = bag.length + 2 * WORK_PER_MOVE + (self.schedule.work if self.schedule else 0)
         self.beam = zeros(self.pool, 2 * (width + 1), self.prefix_size)
         self.next_beam = prefix_at(self, self.beam, width + 1)
         self.moves = <Move*>self.pool.alloc(3 * self.shortlist, sizeof(Move))
@@ -208,18 +209,15 @@ cdef class BeamSearch(Prefixes):
             sort_moves(self.moves, self.count, self.stops)
         self.placed += 1
 
-    def advance(self, long long work):
-        """Search for about `work` units; return whether the search is over."""
-        cdef long long per_prefix = self.bag.length + 2 * WORK_PER_MOVE + (self.schedule.work if self.schedule else 0)
-        with nogil:
-            while self.prepare(&work) and work > 0 and self.placed <= self.bag.length:
-                if not self.count:
-                    self.start(<Prefix*>self.beam)
-                    self.count = 1
-                if self.scorer_count and not self.consult(&work):
-                    break
-                work -= 1 + self.count * per_prefix
-                self.step()
+    cdef bint work(self, long long work) except -1 nogil:
+        while self.prepare(&work) and work > 0 and self.placed <= self.bag.length:
+            if not self.count:
+                self.start(<Prefix*>self.beam)
+                self.count = 1
+            if self.scorer_count and not self.consult(&work):
+                break
+            work -= 1 + self.count * self.work_per_prefix
+            self.step()
         return self.placed > self.bag.length
 
     def hurry(self):

@@ -5,17 +5,15 @@ So (1, 2, 3) turns "The ran dog ." into "The dog ran .". Every move is ranked by
 changes three edges and a few regrets, and the most promising ones are scored in full.
 
     neighbours = Neighbours(bag, weights)  # of words without heads, choices or constraints; a few dozen at most
-    neighbours.gains(order, 0, len(order), 30)
+    neighbours.aim(order, 0, len(order), 30)
+    budget.run(neighbours)
+    neighbours.moves_found()
 """
 
-from cymem.cymem cimport Pool
 from libc.math cimport INFINITY
 
-import numpy as np
-
 from linearize.core._memory cimport NONE
-from linearize.encoding._bag cimport Bag, Token, edge_word
-from linearize.language._ngram cimport END, START, Context, Ngram
+from linearize.encoding._bag cimport Bag
 from linearize.scoring._weights cimport Weights
 from ._beam cimport BeamSearch
 from ._moves cimport Move, Stops, select_best, stops_for
@@ -31,16 +29,22 @@ cdef enum:
 cdef class Neighbours(BeamSearch):
     cdef int* by_source
     cdef float* joints  # [a + 1, b + 1] for input indices: their best edge; index 0 stands for the start, or the end
+    cdef bint has_joints
+    cdef int* order
+    cdef int first, last, tries, found
+    cdef Move* candidates
+    cdef Stops* candidate_stops
+    cdef readonly float staying  # the score of the order itself
 
     def __init__(self, Bag bag not None, Weights weights not None):
+        cdef int most = MAX_RUN * bag.length * bag.length + 1
         BeamSearch.__init__(self, bag, weights, width=WIDTH)
         self.by_source = bag.invert_sources(self.pool)
         self.force_input()
         self.joints = <float*>self.pool.alloc(bag.length + 1, (bag.length + 1) * sizeof(float))
-        cdef long long work = 1LL << 62
-        with nogil:
-            self.prepare(&work)
-            self.fill_joints()
+        self.order = <int*>self.pool.alloc(bag.length, sizeof(int))
+        self.candidates = <Move*>self.pool.alloc(most, sizeof(Move))
+        self.candidate_stops = <Stops*>self.pool.alloc(stops_for(most), sizeof(Stops))
 
     cdef void fill_joints(self) noexcept nogil:
         cdef int a, b
@@ -85,54 +89,46 @@ cdef class Neighbours(BeamSearch):
             self.step()
         return self.moves[0].score
 
-    def gains(self, const int[::1] order not None, int first, int last, int tries):
-        """For so many moves within order[first:last]: what each gains, less its cost, and the move."""
-        cdef Pool pool = Pool()
-        cdef int a, b, c, i, count = 0, most = MAX_RUN * (last - first) * (last - first) + 1
-        cdef Move* moves = <Move*>pool.alloc(most, sizeof(Move))
-        cdef Stops* stops = <Stops*>pool.alloc(stops_for(most), sizeof(Stops))
-        cdef float staying
-        with nogil:
-            for a in range(first, last):
-                for b in range(a + 1, last):
-                    for c in range(b + 1, 1 + (last if b - a <= MAX_RUN else min(last, b + MAX_RUN))):
-                        moves[count] = Move(self.estimate(&order[0], a, b, c), a, b, c)
-                        count += 1
-            if count > tries:
-                select_best(moves, count, tries, stops)
-                count = tries
-            staying = self.follow(&order[0], 0, 0, 0)
-            for i in range(count):
-                a, b, c = moves[i].prefix, moves[i].option, moves[i].slot
-                moves[i].score = self.follow(&order[0], a, b, c) - staying - cost(a, b, c)
-        return [(moves[i].score, (moves[i].prefix, moves[i].option, moves[i].slot)) for i in range(count)]
+    def aim(self, list order not None, int first, int last, int tries):
+        """Have the next run score so many moves within order[first:last]."""
+        if sorted(order) != list(range(self.bag.length)) or not 0 <= first <= last <= self.bag.length:
+            raise ValueError("this is no order of the bag")
+        for place in range(self.bag.length):
+            self.order[place] = order[place]
+        self.first, self.last, self.tries = first, last, tries
 
-    def scores(self, const int[:, ::1] orders not None):
-        found = np.empty(orders.shape[0], np.float32)
-        cdef float[::1] scores = found
-        cdef int row
-        with nogil:
-            for row in range(orders.shape[0]):
-                scores[row] = self.follow(&orders[row, 0], 0, 0, 0)
-        return found
+    cdef bint work(self, long long work) except -1 nogil:
+        """A bag is so small that one slice does it all."""
+        cdef int a, b, c, last = self.last
+        cdef Move* move
+        if not self.has_joints:
+            work = 1LL << 62
+            self.prepare(&work)
+            self.fill_joints()
+        self.found, self.has_joints = 0, True
+        for a in range(self.first, last):
+            for b in range(a + 1, last):
+                for c in range(b + 1, 1 + (last if b - a <= MAX_RUN else min(last, b + MAX_RUN))):
+                    self.candidates[self.found] = Move(self.estimate(self.order, a, b, c), a, b, c)
+                    self.found += 1
+        if self.found > self.tries:
+            select_best(self.candidates, self.found, self.tries, self.candidate_stops)
+            self.found = self.tries
+        self.staying = self.follow(self.order, 0, 0, 0)
+        for a in range(self.found):
+            move = &self.candidates[a]
+            move.score = self.follow(self.order, move.prefix, move.option, move.slot)
+        return True
+
+    def moves_found(self):
+        """For each move: what it gains less its cost, the move, and the score of the order after it."""
+        cdef Move move
+        return [
+            (move.score - self.staying - cost(move.prefix, move.option, move.slot),
+             (move.prefix, move.option, move.slot), move.score)
+            for move in self.candidates[:self.found]
+        ]
 
 
 cdef inline float cost(int a, int b, int c) noexcept nogil:
     return RUN_COST * (b - a > 1 and c - b > 1)
-
-
-def ngram_shares(Bag bag not None):
-    """In the input's order: the word model's log probability of each word or phrase, and of the end."""
-    cdef Pool pool = Pool()
-    cdef int* by_source = bag.invert_sources(pool)
-    cdef Ngram model = bag.language.word_model
-    cdef Context after, context = model.after(START)
-    cdef const Token* unit
-    cdef int place, part
-    shares = [0.0] * bag.length
-    for place in range(bag.length):
-        unit = &bag.tokens[by_source[place]]
-        for part in range(unit.part_count or 1):
-            shares[place] += model.score(&context, edge_word(unit, 0)[part].word_id, &after)
-            context = after
-    return [*shares, model.score(&context, END, &after)]

@@ -5,6 +5,7 @@ from linearize.encoding._schedule cimport Agenda, Schedule
 from ._chain cimport Option, Trail
 from linearize.scoring._family cimport Families, Member
 from linearize.core._hashing cimport atom_t
+from linearize.core._kernel cimport Kernel
 from linearize.language._ngram cimport Context
 from linearize.scoring._sums cimport Sums
 from linearize.scoring._weights cimport Sink, Weights
@@ -44,7 +45,7 @@ cdef struct Bigram:
     float words, classes
 
 
-cdef class Prefixes:
+cdef class Prefixes(Kernel):
     cdef Pool pool
     cdef Bag bag
     cdef Weights weights

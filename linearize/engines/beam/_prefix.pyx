@@ -83,7 +83,7 @@ cdef void find_shifts(float* kernel, int size, float* outward, float* inward) no
         outward[a], inward[a] = TEMPERATURE * logf(outward[a]), TEMPERATURE * logf(inward[a])
 
 
-cdef class Prefixes:
+cdef class Prefixes(Kernel):
     def __init__(self, Bag bag not None, Weights weights not None):
         cdef size_t length = bag.length
         self.pool = Pool()

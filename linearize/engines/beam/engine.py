@@ -1,19 +1,16 @@
 import math
-from collections.abc import Sequence
-from functools import partial
 
-from linearize.core.budget import Budget
+from linearize.core.budget import Budget, Steps
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.engines.base import Curriculum, Engine, Student, fill_list
 from linearize.scoring._steering import Steering
 from linearize.scoring._weights import Learner
-from linearize.scoring.scorer import Scorer, reach
+from linearize.scoring.scorer import reach
 from linearize.treebank.scrambling import Setting
 from linearize.treebank.trees import Gold
 from ._beam import BeamSearch, LearningBeam
 
-WIDTH = 32
 TRAINING_WIDTH = 16
 SCORING_WIDTH = 16  # only tags are searched
 TAGGINGS = 4  # a text comes with several, so a list needs room for more sentences than it shows
@@ -33,8 +30,9 @@ class BeamEngine(Engine, Student):
     templates = "chain+families/2"
     curriculum = Curriculum(11, MIX)
 
-    def search(self, task: Task, count: int, scorers: Sequence[Scorer] = ()) -> list[Result]:
-        width, slack = reach(scorers, self.name) if scorers else (WIDTH, math.inf)
+    def search(self, task: Task, count: int) -> Steps[list[Result]]:
+        """Unlike the other engines, it adds the scorers' scores at every step."""
+        width, slack = reach(task.scorers) if task.scorers else (task.tuning.beam_width, math.inf)
         width = max(task.budget.beam or width, TAGGINGS * (count - 1))
         work = WORK_PER_PREFIX + WORK_PER_FORM * task.bag.form_count
         if schedule := task.bag.schedule:  # which may yet cost the leaders dearly
@@ -44,36 +42,42 @@ class BeamEngine(Engine, Student):
             task.bag,
             self.weights,
             width=width,
-            distinct=count > 1 or bool(scorers),
+            distinct=count > 1 or bool(task.scorers),
             slack=slack if count == 1 else math.inf,
-            steerings=self.steerings(task, scorers),
+            steerings=self.steerings(task),
         )
-        hurried = task.budget.finish(search)
+        hurried = yield from task.budget.finish(search)
         return [Result(*sentence, fallback=hurried) for sentence in search.results(count)]
 
-    def order(self, task: Task, count: int, scorers: Sequence[Scorer]) -> list[Result]:
-        return fill_list(partial(self.search, task, scorers=scorers), task, count)
+    def order(self, task: Task, count: int) -> Steps[list[Result]]:
+        return fill_list(self.search, task, count)
 
-    def steerings(self, task: Task, scorers: Sequence[Scorer]) -> list[Steering]:
-        return [scorer.steer(task, scorer.tuning(self.name).weight) for scorer in scorers]
+    def steerings(self, task: Task) -> list[Steering]:
+        return [each.scorer.steer(task, each.weight) for each in task.scorers]
 
-    def appraise(self, task: Task, scorers: Sequence[Scorer]) -> float:
+    def appraise(self, task: Task) -> Steps[float]:
         """The scorers have a say in which of a word's choices is the best."""
-        return self.score(task, scorers) if task.bag.flexible else super().appraise(task, scorers)
+        return self.forced_score(task) if task.bag.flexible else super().appraise(task)
 
-    def score(self, task: Task, scorers: Sequence[Scorer] = ()) -> float:
+    def score(self, task: Task) -> Steps[float]:
+        return self.forced_score(task._replace(scorers=()))
+
+    def forced_score(self, task: Task) -> Steps[float]:
         if not (task.bag.schedule or task.bag.is_nested()):
             return -math.inf
-        return self.follow(task, scorers).results(1)[0][0]
+        return (yield from self.force(task)).results(1)[0][0]
 
-    def follow(self, task: Task, scorers: Sequence[Scorer]) -> BeamSearch:
+    def shares(self, task: Task) -> Steps[list[float]]:
+        return (yield from self.force(task)).shares()
+
+    def force(self, task: Task) -> Steps[BeamSearch]:
         """The finished search for the tags and choices of the input's order."""
-        search = BeamSearch(task.bag, self.weights, width=SCORING_WIDTH, steerings=self.steerings(task, scorers))
+        search = BeamSearch(task.bag, self.weights, width=SCORING_WIDTH, steerings=self.steerings(task))
         search.force_input()
-        Budget(stop=task.budget.stop).spend(search)
+        yield from task.budget.spend(search)
         return search
 
     def learn(self, learner: Learner, bag: Bag, gold: Gold) -> None:
         search = LearningBeam(bag, learner, gold.tags, width=TRAINING_WIDTH)
-        Budget().spend(search)
+        Budget().run(search)
         search.learn(learner)

@@ -9,14 +9,11 @@ from dataclasses import replace
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Task
 from linearize.engines.base import Curriculum, Student
-from linearize.language._language import Language
 from linearize.scoring._weights import Learner
 from linearize.treebank.scrambling import Setting
 from linearize.treebank.trees import Gold
 from ._odds import Odds
 
-WANTED = -0.25  # the log odds from which an optional word is kept; a missing word does more harm than a spare one
-WEIGHT = 10.0  # of log odds, in the search's units
 GIVEN = (Setting(0, 0), Setting(0, 0), Setting(0.5, 0.5, 0.25), Setting(1, 1, 1))
 MIX = (*[given._replace(choices=0.9) for given in GIVEN], *[given._replace(optional=1) for given in GIVEN])
 
@@ -30,13 +27,14 @@ class Chooser(Student):
         if bag.flexible:
             Odds(bag, learner).learn(learner, len(gold.tags))
 
-    def advise(self, task: Task, language: Language) -> tuple[Bag, list[float]]:
+    def advise(self, task: Task) -> tuple[Bag, list[float]]:
         """A bag in which the likely optional words are required, and what each of its forms costs."""
         odds, forms, wanted, costs = Odds(task.bag, self.weights), task.bag.forms(), set(), {}
+        weight, least = task.tuning.selection_weight, task.tuning.selection_keep_above
         for (word, choice, optional), chosen, kept in zip(forms, odds.choices(), odds.keeping(), strict=True):
-            costs[word, choice] = -WEIGHT * (chosen + (min(kept - WANTED, 0) if optional else 0))
-            if optional and kept >= WANTED:
+            costs[word, choice] = -weight * (chosen + (min(kept - least, 0) if optional else 0))
+            if optional and kept >= least:
                 wanted.add(word)
         words = [replace(word, optional=None) if index in wanted else word for index, word in enumerate(task.words)]
-        bag = Bag(words, language) if wanted else task.bag
+        bag = task.bag.alike(words) if wanted else task.bag
         return bag, [costs[word, choice] for word, choice, _ in bag.forms()]

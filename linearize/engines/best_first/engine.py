@@ -4,7 +4,7 @@ from copy import copy
 from typing import Any, ClassVar, Self
 
 from linearize._search import Search
-from linearize.core.budget import UNLIMITED, Budget
+from linearize.core.budget import UNLIMITED, Budget, Steps
 from linearize.core.sentence import Word
 from linearize.encoding._bag import ROOT_LABEL, Bag
 from linearize.encoding.task import Result, Task
@@ -16,9 +16,6 @@ from linearize.treebank.trees import Gold
 from ._default import default_output
 from ._learning import LearningSearch
 
-# Given arcs leave fewer hypotheses worth scoring, and make each costlier to find.
-STEPS_PER_WORD = 200
-STEPS_PER_FRAGMENT = 1000
 HURRIED_STEPS = 20_000  # for the default output, past the deadline
 MIX = (
     *[Setting(0, 0), Setting(1, 0), Setting(0.5, 0.5), Setting(1, 1), Setting(1, 1, 1)] * 2,
@@ -54,14 +51,15 @@ class BestFirstEngine(Engine, Student):
     def jackknifed(self) -> bool:
         return bool(self.options["ngram"])
 
-    def start(self, bag: Bag, budget: Budget, count: int, **options: Any) -> Search:
-        steps = budget.step_limit(STEPS_PER_WORD * bag.length + STEPS_PER_FRAGMENT * bag.fragments)
-        return Search(bag, self.weights, steps=steps, count=count, **options, **self.options)
+    def start(self, task: Task, count: int, **options: Any) -> Search:
+        bag, tuning = task.bag, task.tuning
+        usual = tuning.best_first_steps_per_word * bag.length + tuning.best_first_steps_per_fragment * bag.fragments
+        return Search(bag, self.weights, steps=task.budget.step_limit(usual), count=count, **options, **self.options)
 
-    def search(self, task: Task, count: int, **options: Any) -> list[Result]:
+    def search(self, task: Task, count: int, **options: Any) -> Steps[list[Result]]:
         bag, costs = self.advise(task) if self.advise else (task.bag, [])
-        search = self.start(bag, task.budget, count, costs=costs, **options)
-        task.budget.spend(search)
+        search = self.start(task._replace(bag=bag), count, costs=costs, **options)
+        yield from task.budget.spend(search)
         return self.results(search, UNLIMITED if task.budget.timeout is None else HURRIED_STEPS)
 
     def results(self, search: Search, patience: int = HURRIED_STEPS) -> list[Result]:
@@ -70,9 +68,9 @@ class BestFirstEngine(Engine, Student):
         found = goals or [default_output(search, patience)]
         return [Result(*each[:-1], [names[label] for label in each[-1]], fallback=not goals) for each in found]
 
-    def score(self, task: Task) -> float:
-        return self.search(task, 1, in_order=True)[0].score if task.bag.is_nested() else -math.inf
+    def score(self, task: Task) -> Steps[float]:
+        return (yield from self.search(task, 1, in_order=True))[0].score if task.bag.is_nested() else -math.inf
 
     def learn(self, learner: Learner, bag: Bag, gold: Gold) -> None:
         arcs = gold.label_indices(self.options["labels"])
-        Budget().spend(LearningSearch(bag, learner, gold.tags, gold.heads, arcs, **self.options))
+        Budget().run(LearningSearch(bag, learner, gold.tags, gold.heads, arcs, **self.options))

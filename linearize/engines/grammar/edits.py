@@ -1,6 +1,5 @@
 """Rules as people edit them: the lines that `linearize rules` prints, with or without count and probability."""
 
-import logging
 import os
 import re
 from collections import defaultdict, deque
@@ -14,8 +13,6 @@ from linearize.core.options import Options
 from linearize.storage.files import source_name
 from linearize.storage.lines import read_lines
 from .rules import HEAD, Configuration, Pattern, Rule, RuleSet, Symbol
-
-logger = logging.getLogger(__name__)
 
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 NUMBERED = re.compile(r"(.+)#([1-9]\d{0,3})")
@@ -54,8 +51,8 @@ class Line(NamedTuple):
     numbers: list[float]  # the first is its weight
 
 
-def parse_rules(text: RuleLines, known: RuleSet) -> dict[Pattern, float]:
-    """Each rule's weight. Its members have their written tag as both tags."""
+def parse_rules(text: RuleLines, known: RuleSet) -> tuple[dict[Pattern, float], str | None]:
+    """Each rule's weight, and any warning. A rule's members have their written tag as both tags."""
     parser, configurations = Parser(known), defaultdict[Configuration, list[Line]](list)
     for number, content in enumerate(text.lines, 1):
         if (fields := QUOTED.sub(r"\1", content).split()) and not fields[0].startswith("#"):
@@ -66,16 +63,17 @@ def parse_rules(text: RuleLines, known: RuleSet) -> dict[Pattern, float]:
             configurations[tuple(sorted(line.pattern.members))].append(line)
     if not configurations:
         raise input_error(text.source, None, f"there are no rules; give one a line, like {EXAMPLE}")
+    warning = None
     if doubtful := next((lines for lines in configurations.values() if disagree(lines)), None):
         message = "warning: these probabilities do not fit the counts, which decide; remove the counts to use them"
-        logger.warning("%s", input_error(text.source, doubtful[0].number, message))
+        warning = str(input_error(text.source, doubtful[0].number, message))
     weights: dict[Pattern, float] = defaultdict(float)
     for line in chain.from_iterable(configurations.values()):
         weights[line.pattern] += line.numbers[0] if line.numbers else 1
     for lines in configurations.values():
         if not any(weights[line.pattern] for line in lines):
             raise input_error(text.source, lines[0].number, "all orders of these words have the weight 0; raise one")
-    return {pattern: weight for pattern, weight in weights.items() if weight}
+    return {pattern: weight for pattern, weight in weights.items() if weight}, warning
 
 
 def disagree(lines: list[Line]) -> bool:

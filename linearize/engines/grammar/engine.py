@@ -1,16 +1,19 @@
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import lru_cache, partial
 from random import Random
 from typing import Self
 
+from linearize.core.budget import Steps
 from linearize.core.lazy import Lazy
 from linearize.core.sentence import AppliedRule, Word
+from linearize.core.steps import immediately
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.engines.base import Engine, Refusal, refuse_partial_trees
-from linearize.engines.sampling import Sampler
+from linearize.engines.sampling import StepwiseSampler
+from linearize.scoring.scorer import add_scores, ranked
 from linearize.storage.model_file import Part
 from .draws import Lottery
 from .edits import RuleLines, parse_rules
@@ -19,13 +22,12 @@ from .rules import Pattern, RuleSet, families, patterns
 from .tables import Level, Switches, Tables
 from .ways import Ways, pairs_by_head
 
-RERANKED = 64  # orders
 EDITIONS = 4  # that are kept, so that a call for each sentence does not parse the rules again
-FLUENCY_WEIGHT = 1.5  # of the n-gram models' log probability, against the grammar's
 
 
-class GrammarEngine(Engine, Sampler):
+class GrammarEngine(Engine, StepwiseSampler):
     name = "grammar"
+    warning: str | None = None  # about its edited rules
 
     def __init__(self, rules: RuleSet) -> None:
         self.rules, self.tables = rules, Lazy[bool, Tables](partial(Tables, rules))  # with labels, and without
@@ -33,7 +35,8 @@ class GrammarEngine(Engine, Sampler):
 
     def edit(self, lines: RuleLines) -> Self:
         """The grammar in which those rules replace its own for their configurations."""
-        edits, other = parse_rules(lines, self.rules), copy(self)
+        other = copy(self)
+        edits, other.warning = parse_rules(lines, self.rules)
         other.tables = Lazy(lambda labelled: self.tables[labelled].with_edits(edits))
         return other
 
@@ -48,19 +51,19 @@ class GrammarEngine(Engine, Sampler):
     def unpack(cls, part: Part) -> Self:
         return cls(RuleSet.unpack(part))
 
-    def search(self, task: Task, count: int) -> list[Result]:
+    def search(self, task: Task, count: int) -> Steps[list[Result]]:
         bag, budget, options, sources = task.bag, task.budget, Switches.among(task.options), task.bag.sources
-        forest = Forest(task, self.tables, options, max(count, budget.beam or RERANKED) if options.rerank else count)
-        fallback = budget.finish(forest) or forest.guessed
+        listed = max(count, budget.beam or task.tuning.grammar_reranked) if options.rerank else count
+        forest = Forest(task, self.tables, options, listed)
+        fallback = (yield from budget.finish(forest)) or forest.guessed
         results: list[Result] = []
         for derivation in forest.derivations():
             if results and budget.is_overdue():
                 break
             order = [sources[token] for token in derivation.blocks[0]]
-            score = derivation.logprob + self.fluency(bag, order, options)
             rules = partial(self.explain, bag, derivation, options)
-            results.append(Result(score, order, fallback=fallback, rules=rules))
-        return sorted(results, key=lambda result: -result.score)[:count]
+            results.append(Result(derivation.logprob, order, fallback=fallback, rules=rules))
+        return ranked(with_ngrams(task, results, options))[:count]
 
     def draws(self, task: Task, count: int, random: Random) -> Iterator[Result | None]:
         options, sources = Switches.among(task.options), task.bag.sources
@@ -72,17 +75,14 @@ class GrammarEngine(Engine, Sampler):
             rules = partial(self.explain, task.bag, derivation, options)
             yield Result(derivation.logprob, order, fallback=lottery.guessed, rules=rules)
 
-    def score(self, task: Task) -> float:
+    def score(self, task: Task) -> Steps[float]:
         bag, options, twins = task.bag, Switches.among(task.options), [twin for _, twin, *_ in task.bag.outline()]
         pairs, positions = pairs_by_head(bag), bag.sources
         logprob = sum(
             Ways(self.tables[family.labelled], family, twins, options, pairs[family.tokens[0]]).score(rule, positions)
             for family, rule in patterns(bag)
         )
-        return logprob + self.fluency(bag, range(bag.length), options)
-
-    def fluency(self, bag: Bag, order: Iterable[int], options: Switches) -> float:
-        return FLUENCY_WEIGHT * math.log(10) * bag.fluency(order) if options.rerank else 0.0
+        return immediately(with_ngrams(task, [Result(logprob, list(range(bag.length)))], options)[0].score)
 
     def coverage(self, bag: Bag, backoff: bool) -> list[bool]:
         """For each head, whether a rule has its configuration."""
@@ -105,3 +105,11 @@ class GrammarEngine(Engine, Sampler):
             head, order = sources[min(tokens)] + 1, self.rules.describe(pattern)
             applied.append(AppliedRule(input_id=head, order=order, source=source, probability=math.exp(logprob)))
         return tuple(sorted(applied, key=lambda rule: rule.input_id))
+
+
+def with_ngrams(task: Task, results: list[Result], options: Switches) -> list[Result]:
+    """The n-gram models' logarithms are to the base 10."""
+    if not options.rerank:
+        return results
+    weight = task.tuning.grammar_ngram_weight * math.log(10)
+    return add_scores(results, weight, [task.bag.fluency(result.order) for result in results])

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from functools import partial
 from heapq import nlargest
 
+from linearize.core.budget import Steps
 from linearize.core.sentence import Word, reordered
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
+from linearize.engines.base import Orderer
 from linearize.engines.tree.engine import TreeEngine
-from linearize.language._language import Language
-from linearize.scoring.scorer import Scorer, reach
+from linearize.scoring.scorer import reach
 from .gaps import Completion, Gaps, wants_labels
 from .mender import Mender
 from .trials import Trials
@@ -32,31 +33,32 @@ def needs_mending(words: Sequence[Word], bag: Bag, has_rival: bool) -> bool:
     return bag.required > 0 and bag.schedule is None
 
 
-class MendingEngine(TreeEngine):
-    def __init__(self, tree: TreeEngine, mender: Mender, language: Language) -> None:
-        super().__init__(tree.weights, tree.options)
-        self.tree, self.mender, self.language = tree, mender, language
+class MendingEngine(Orderer):
+    name = TreeEngine.name
 
-    def trials(self, task: Task, count: int, scorers: Sequence[Scorer]) -> Trials:
-        return Trials(task, Gaps(task.words, task.bag, self.mender, count), self.language, scorers)
+    def __init__(self, tree: TreeEngine, mender: Mender) -> None:
+        self.tree, self.mender = tree, mender
 
-    def best_orders(self, count: int, slack: float, task: Task) -> list[Result]:
-        results = self.tree.search(task, count)[:count]
+    def trials(self, task: Task, count: int) -> Trials:
+        return Trials(task, Gaps(task.words, task.bag, self.mender, count))
+
+    def best_orders(self, count: int, slack: float, task: Task) -> Steps[list[Result]]:
+        results = (yield from self.tree.search(task, count))[:count]
         return [result for result in results if result.score >= results[0].score - slack]
 
-    def search(self, task: Task, count: int) -> list[Result]:
-        return self.order(task, count, ())
+    def search(self, task: Task, count: int) -> Steps[list[Result]]:
+        return self.order(task._replace(scorers=()), count)
 
-    def order(self, task: Task, count: int, scorers: Sequence[Scorer]) -> list[Result]:
-        trials = self.trials(task, count, scorers)
-        trials.climb(trials.gaps.likeliest(), partial(self.best_orders, 1, 0))
-        if scorers:
-            trials.run([trials.best()], partial(self.best_orders, *reach(scorers, self.name)))
+    def order(self, task: Task, count: int) -> Steps[list[Result]]:
+        trials = self.trials(task, count)
+        yield from trials.climb(trials.gaps.likeliest(), partial(self.best_orders, 1, 0))
+        if task.scorers:
+            yield from trials.run([trials.best()], partial(self.best_orders, *reach(task.scorers)))
         if count > 1:
-            self.lengthen(trials, count)
+            yield from self.lengthen(trials, count)
         return trials.ranking()
 
-    def lengthen(self, trials: Trials, count: int) -> None:
+    def lengthen(self, trials: Trials, count: int) -> Steps[None]:
         """Add further orders of the completions that reach the list, and further completions while it is short.
 
         The i-th best completion seldom has more than 1/i of the list.
@@ -67,25 +69,25 @@ class MendingEngine(TreeEngine):
             floor = ranking[count - 1].score if len(ranking) >= count else -math.inf
             for rank, completion in enumerate(nlargest(count // 2, trials.scores, key=trials.scores.__getitem__), 1):
                 if completion not in listed and trials.scores[completion] >= floor:
-                    trials.run([completion], partial(self.tree.order, count=count // rank, scorers=()))
+                    yield from trials.run([completion], partial(self.tree.order, count=count // rank))
                     listed.add(completion)
             is_done = not turns_left or trials.is_late or len(trials.ranking()) >= count
-            if is_done or not trials.widen(count, partial(self.best_orders, 1, 0)):
+            if is_done or not (yield from trials.widen(count, partial(self.best_orders, 1, 0))):
                 return
 
-    def score(self, task: Task) -> float:
-        return self.appraise(task, ())
+    def score(self, task: Task) -> Steps[float]:
+        return self.appraise(task._replace(scorers=()))
 
-    def appraise(self, task: Task, scorers: Sequence[Scorer]) -> float:
+    def appraise(self, task: Task) -> Steps[float]:
         """That of the best completion that is found for the input's order. No word may be optional."""
         order = sorted(range(task.bag.length), key=task.bag.sources.__getitem__)  # of a completion's words
 
-        def as_given(full: Task) -> list[Result]:
+        def as_given(full: Task) -> Steps[list[Result]]:
             words = reordered(full.words, order)
-            return [Result(self.tree.score(full._replace(words=words, bag=Bag(words, self.language))), order)]
+            return [Result((yield from self.tree.score(full._replace(words=words, bag=full.bag.alike(words)))), order)]
 
-        trials = self.trials(task, 1, scorers)
-        trials.climb(start := trials.gaps.likeliest(), as_given)
+        trials = self.trials(task, 1)
+        yield from trials.climb(start := trials.gaps.likeliest(), as_given)
         if task.bag.fragments > 1 and task.bag.is_nested() and (nested := trials.gaps.nested()) != start:
-            trials.climb(nested, as_given)
+            yield from trials.climb(nested, as_given)
         return trials.scores[trials.best()]

@@ -2,26 +2,22 @@ import math
 from bisect import insort
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 
-from linearize.core.budget import Budget, OutOfTime
+from linearize.core.budget import Budget, OutOfTime, Steps
 from linearize.core.sentence import Word
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.engines.base import Curriculum, Engine, Refusal, Student, fill_list, refuse_partial_trees
 from linearize.scoring._weights import Learner
-from linearize.scoring.scorer import Scorer
 from linearize.treebank.scrambling import Setting
 from linearize.treebank.trees import Gold
 from ._lifts import Lifts
 from ._tree import LearningTree, TreeSearch
 from .lifting import GivenTree, Lift, Lifted, liftings
 
-WIDTH = 8
-SLACK_PER_WIDTH = 0.75  # how far behind the best an order may fall
-TRAINING_SLACK = 7  # more, as wrong orders have a head start
-KEPT = 3  # orders of each subtree
+TRAINING_WIDTH, TRAINING_KEPT = 8, 3
+TRAINING_SLACK = 7  # more than in ordering, as wrong orders have a head start
 WORK_PER_ORDER = 60  # in one step, beside 1 for each member
 LIFTING = 3  # the first version of the templates that has lifts
 LISTED_LIFT = -3  # the score above which a lift is tried for an n-best list
@@ -32,13 +28,6 @@ MIX = (
     *[Setting(1, 1)] * 5,
     *[Setting(1, 1, 0.5), Setting(0.5, 1), Setting(0, 1)],
 )
-
-Searches = tuple[TreeSearch, Lifts | None]  # the kernels that one tree needs
-
-
-def run(search: TreeSearch, budget: Budget) -> list[Result]:
-    hurried = budget.finish(search)
-    return [Result(score, order, fallback=hurried) for score, order in search.results()]
 
 
 class TreeEngine(Engine, Student):
@@ -51,83 +40,79 @@ class TreeEngine(Engine, Student):
     def refusal(cls, words: Sequence[Word], bag: Bag) -> Refusal | None:
         return refuse_partial_trees(cls.name, words, bag)
 
-    def search(self, task: Task, count: int) -> list[Result]:
-        search, lifts = self.begin(task, count)
-        return self.with_lifts(run(search, task.budget), task, count, lifts)
-
-    def begin(self, task: Task, count: int) -> Searches:
-        floor = 0 if count == 1 else LISTED_LIFT
-        lifts = Lifts(task.bag, self.weights, floor) if self.weights.version >= LIFTING else None
-        return self.nested_search(Lifted(task.bag), task.budget, count), lifts
-
-    def conclude(self, task: Task, searches: Searches) -> list[Result]:
-        """For the best order alone, when someone else has run the kernels."""
-        search, lifts = searches
-        return self.with_lifts([Result(*search.results(1)[0])], task, 1, lifts)
-
-    def with_lifts(self, results: list[Result], task: Task, count: int, lifts: Lifts | None) -> list[Result]:
-        if lifts is None or results[0].fallback:
+    def search(self, task: Task, count: int) -> Steps[list[Result]]:
+        search = self.projective_search(Lifted(task.bag), task, count)
+        hurried = yield from task.budget.finish(search)
+        results = [Result(score, order, fallback=hurried) for score, order in search.results(count)]
+        if self.weights.version < LIFTING or hurried:
             return results
+        yield from task.budget.spend(lifts := Lifts(task.bag, self.weights, 0 if count == 1 else LISTED_LIFT))
         if likely := [lift for lift in lifts.likely() if not task.words[lift[1]].lin]:
             try:
-                self.add_crossing_orders(results, task, count, likely)
+                yield from self.add_crossing_orders(results, task, count, likely)
             except OutOfTime:
                 return [result._replace(fallback=True) for result in results]
         return results
 
-    def nested_search(self, tree: Lifted, budget: Budget, count: int) -> TreeSearch:
+    def projective_search(self, tree: Lifted, task: Task, count: int) -> TreeSearch:
         """For the best orders in which each subtree is one block."""
-        bag, width = tree.bag, max(budget.beam or WIDTH, 2 * count if count > 1 else 1)
+        bag, budget, tuning = tree.bag, task.budget, task.tuning
+        width = max(budget.beam or tuning.tree_width, 2 * count if count > 1 else 1)
         width = budget.narrowed(width, WORK_PER_ORDER + bag.length)
-        if count == 1:
-            return TreeSearch(bag, self.weights, tree.origins, width=width, slack=SLACK_PER_WIDTH * width, kept=KEPT)
-        return TreeSearch(bag, self.weights, tree.origins, width=width, kept=count, distinct=True)
+        if count > 1:
+            return TreeSearch(bag, self.weights, tree.origins, width=width, kept=count, distinct=True)
+        slack = tuning.tree_threshold * width
+        return TreeSearch(bag, self.weights, tree.origins, width=width, slack=slack, kept=tuning.tree_kept)
 
-    def par(self, tree: Lifted, budget: Budget) -> float:
-        """The best score that the usual search finds. Scores of different trees compare only as distances from this."""
-        best = run(self.nested_search(tree, replace(budget, beam=None), 1), budget)[0]
-        if best.fallback:
+    def projective_orders(self, tree: Lifted, task: Task, count: int) -> Steps[list[tuple[float, list[int]]]]:
+        """Their scores and orders, or else `OutOfTime`."""
+        if (yield from task.budget.finish(search := self.projective_search(tree, task, count))):
             raise OutOfTime
-        return best.score
+        return search.results()
 
-    def add_crossing_orders(self, results: list[Result], task: Task, count: int, likely: list[Lift]) -> None:
+    def baseline(self, tree: Lifted, task: Task) -> Steps[float]:
+        """The best score that the usual search finds. Scores of different trees compare only as distances from this."""
+        return (yield from self.projective_orders(tree, task._replace(budget=replace(task.budget, beam=None)), 1))[0][0]
+
+    def add_crossing_orders(self, results: list[Result], task: Task, count: int, likely: list[Lift]) -> Steps[None]:
         """Order the tree with the likeliest sets of lifts, while their orders may reach the list."""
         given, lifts, budget = GivenTree(task.words, task.bag), Lifts(task.bag, self.weights), task.budget
         is_usual, sources = count == 1 and budget.beam is None, task.bag.sources
-        par = results[0].score if is_usual else self.par(Lifted(task.bag), budget)
+        baseline = results[0].score if is_usual else (yield from self.baseline(Lifted(task.bag), task))
         for hosts in islice(filter(None, liftings(likely)), MAX_LIFTINGS):
-            top, floor = par + lifts.score(hosts), results[count - 1].score if len(results) >= count else -math.inf
+            top, floor = baseline + lifts.score(hosts), results[count - 1].score if len(results) >= count else -math.inf
             if top <= floor:
                 return
-            tree = given.lifted(hosts, sources)  # in canonical order, as lifts may leave subtrees equal
-            if tree.bag.unpaired:  # the constraints forbid these lifts
+            tree = given.lifted(hosts, sources)  # This is in canonical order, as lifts may leave subtrees equal.
+            if tree.bag.unpaired:  # The constraints forbid these lifts.
                 continue
-            found = run(self.nested_search(tree, budget, count), budget)
-            shift = top - (found[0].score if is_usual else self.par(tree, budget))
-            for result in found:
-                if result.fallback or budget.is_overdue():
+            found = yield from self.projective_orders(tree, task, count)
+            shift = top - (found[0][0] if is_usual else (yield from self.baseline(tree, task)))
+            for score, indices in found:
+                if budget.is_overdue():
                     raise OutOfTime
-                order = [sources[index] for index in result.order]
-                if result.score + shift > floor and given.hosts_in(order) == hosts:  # or it needs other lifts
-                    insort(results, Result(result.score + shift, order), key=lambda each: -each.score)
+                order = [sources[index] for index in indices]
+                if score + shift > floor and given.hosts_in(order) == hosts:  # Else it needs other lifts.
+                    insort(results, Result(score + shift, order), key=lambda each: -each.score)
 
-    def order(self, task: Task, count: int, scorers: Sequence[Scorer]) -> list[Result]:
-        return fill_list(partial(super().order, task, scorers=scorers), task, count)
+    def order(self, task: Task, count: int) -> Steps[list[Result]]:
+        return fill_list(super().order, task, count)
 
-    def score(self, task: Task) -> float:
+    def score(self, task: Task) -> Steps[float]:
         bag, order = task.bag, range(task.bag.length)
         if bag.is_nested():
-            return self.follow(Lifted(bag))
+            return (yield from self.force(Lifted(bag), task))
         given = GivenTree(task.words, bag)
         if self.weights.version < LIFTING or not (hosts := given.hosts_in(order)):
             return -math.inf
-        tree, top = given.lifted(hosts, order), self.par(Lifted(bag), Budget()) + Lifts(bag, self.weights).score(hosts)
-        return top + self.follow(tree) - self.par(tree, Budget())
+        tree = given.lifted(hosts, order)
+        top = (yield from self.baseline(Lifted(bag), task)) + Lifts(bag, self.weights).score(hosts)
+        return top + (yield from self.force(tree, task)) - (yield from self.baseline(tree, task))
 
-    def follow(self, tree: Lifted) -> float:
+    def force(self, tree: Lifted, task: Task) -> Steps[float]:
         """The score of the input's order."""
         search = LearningTree(tree.bag, self.weights, tree.origins, width=1, slack=0, kept=1)
-        Budget().spend(search)
+        yield from task.budget.spend(search)
         return search.results()[0][0]
 
     def learn_example(self, learner: Learner, words: Sequence[Word], bag: Bag, gold: Gold) -> None:
@@ -144,6 +129,8 @@ class TreeEngine(Engine, Student):
         self.learn_order(learner, Lifted(bag))
 
     def learn_order(self, learner: Learner, tree: Lifted) -> None:
-        search = LearningTree(tree.bag, learner, tree.origins, width=WIDTH, slack=TRAINING_SLACK, kept=KEPT)
-        Budget().spend(search)
+        search = LearningTree(
+            tree.bag, learner, tree.origins, width=TRAINING_WIDTH, slack=TRAINING_SLACK, kept=TRAINING_KEPT
+        )
+        Budget().run(search)
         search.learn(learner)

@@ -47,8 +47,11 @@ class GivenTree:
         return hosts
 
     def lifted(self, hosts: Hosts, order: Sequence[int]) -> Lifted:
-        """With the words numbered in that order. A lifted word loses its mark, which is about its given head."""
-        words = list(self.words)
+        """With the words numbered in that order. A lifted word loses its mark, which is about its given head.
+
+        An optional word that was required as a head must stay so when its dependents are lifted away.
+        """
+        words = [replace(word, optional=None) if word.optional else word for word in self.words]
         for word, host in hosts.items():
             words[word] = replace(words[word], head=host + 1, lin=None)
         places = {word: place for place, word in enumerate(order)}

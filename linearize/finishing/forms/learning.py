@@ -78,11 +78,20 @@ def learn_spelling(sightings: Sightings, lexicon: Lexicon, key: Callable[[str], 
                     forms[tags][lemma] = known[:1]
                 pooled[place].setdefault(lemma, forms[tags][lemma][0])
     learnt = {place: Cell.learn(lemmas) for place, lemmas in pooled.items()}
+    rows = [
+        [place[0], place[2], cell.rules, cell.exceptions, variants(cells[place], cell)]
+        for place, cell in learnt.items()
+    ]
     return {
         "forms": [[*tags, lemmas] for tags, lemmas in forms.items()],
-        "paradigms": [[upos, feats, cell.rules, cell.exceptions] for (upos, _, feats), cell in learnt.items()],
+        "paradigms": rows,
         "joints": learn_joints({lemma: each[0] for lemmas in forms.values() for lemma, each in lemmas.items()}),
     }
+
+
+def variants(listed_forms: Mapping[str, Sequence[str]], cell: Cell) -> dict[str, list[str]]:
+    others = {lemma: sorted({*forms} - {cell.inflect(lemma)}) for lemma, forms in listed_forms.items() if forms[1:]}
+    return {lemma: forms for lemma, forms in others.items() if forms}
 
 
 def learn_capitals(words: Sequence[Word], lexicon: Lexicon, key: Callable[[str], str]) -> list[str]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from linearize.core.sentence import Word
+from linearize.english.words import RELATIVE_TAGS
 
 SUBJECTS = ("nsubj", "nsubjpass", "attr", "csubj", "csubjpass", "expl")  # the first that a clause has counts
 AUXILIARIES = ("aux", "auxpass", "cop")
 RELATIVE_CLAUSES = ("acl", "relcl")
-RELATIVE_TAGS = ("WDT", "WP")
 VERBS = ("VERB", "AUX", None)
 MAX_HELPERS = 4  # auxiliaries of one kind that tell a role
 MAX_STEPS = 20  # up a chain of conjuncts

@@ -15,7 +15,9 @@ MIN_SUPPORT = 3  # lemmas that a spelling rule must gain
 class Cell:
     """One place in the paradigms, such as the plural of nouns."""
 
-    def __init__(self, rules: Any, exceptions: Any) -> None:
+    def __init__(self, rules: Any, exceptions: Any, variants: Any = None) -> None:
+        """`variants` has the further forms of some lemmas, which are right but are never made."""
+        self.variants = {lemma: [*map(str, forms)] for lemma, forms in (variants or {}).items()}
         self.rules, self.exceptions = checked(rules), checked(exceptions)
         self.edits = {rule: Edit(*rule.split("\t")) for rule in set(self.rules.values())}
 
@@ -25,6 +27,9 @@ class Cell:
         cases = ((endings(lemma), "\t".join(edit)) for lemma, edit in edits if "\t" not in "".join(edit))
         regular = cls(learn_rules(cases, MIN_SUPPORT), {})
         return cls(regular.rules, {lemma: form for lemma, form in forms.items() if regular.inflect(lemma) != form})
+
+    def has(self, lemma: str, form: str) -> bool:
+        return form == self.inflect(lemma) or form in self.variants.get(lemma, ())
 
     def inflect(self, lemma: str) -> str:
         if lemma in self.exceptions:

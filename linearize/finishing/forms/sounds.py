@@ -1,18 +1,14 @@
 """Forms that depend on the sound with which the next word starts, such as `a` and `an`."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
-from unicodedata import normalize
 
+from linearize.english.words import as_read
 from .backoff import answers, checked, learn_rules
 from .tags import Tags
 
-START = re.compile(r"(\d+)|[^\W\d_]+")
-SYLLABLE = re.compile("[AEIOUY]")
 MAX_START = 20  # letters that may bear on the first sound
-MAX_INITIALS = 3  # longer words in capitals are read as words, if they have a vowel
 MIN_SHARE, MIN_CASES = 0.9, 3  # for a sound to decide a form
 
 
@@ -27,17 +23,6 @@ class Sounds:
         """None for punctuation, which has no sound."""
         start = as_read(text)
         return next(answers(self.onsets, beginnings(start)), None) if start else None
-
-
-def as_read(text: str) -> str:
-    """The part that is read first: `x` of x-ray, `f` of FBI, `18` of 18000 and of the year 1850."""
-    if not (found := START.search(normalize("NFD", text[: 2 * MAX_START]))):
-        return ""
-    if digits := found[1]:
-        return digits[: 2 if len(digits) == len("1850") and digits[1] != "0" else (len(digits) - 1) % 3 + 1]
-    letters = found[0].removesuffix("s") if found[0][:-1].isupper() and len(found[0]) > len("As") else found[0]
-    is_spelt = letters.isupper() and (len(letters) <= MAX_INITIALS or not SYLLABLE.search(letters))
-    return letters[0].lower() if is_spelt else letters.lower()
 
 
 def beginnings(word: str) -> list[str]:

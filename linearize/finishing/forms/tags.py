@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from unicodedata import normalize
 
 from linearize.core.casing import dotted_lower
 from linearize.core.sentence import Word
+from linearize.core.writing import composed
 
 Tags = tuple[str | None, str | None, str | None]  # UPOS, XPOS and features
 Traits = frozenset[str]
@@ -45,4 +45,4 @@ def tags_of(word: Word) -> Tags:
 
 def as_key(text: str, dotted: bool) -> str:
     """A lemma or form as the tables have it."""
-    return dotted_lower(normalize("NFC", text)) if dotted else normalize("NFC", text).lower()
+    return dotted_lower(composed(text)) if dotted else composed(text).lower()

@@ -9,6 +9,7 @@ from cymem.cymem cimport Pool
 from libc.math cimport exp
 from libc.string cimport memset
 
+from linearize.core._kernel cimport Kernel
 from linearize.core._memory cimport NONE
 from linearize.encoding._bag cimport Bag, Token
 from linearize.scoring._steering cimport END_COLUMN, FIRST_FORM, Steering, Step
@@ -23,7 +24,7 @@ cdef struct Path:
     double* chances  # by step
 
 
-cdef class Draws:
+cdef class Draws(Kernel):
     cdef Pool pool
     cdef Steering decoder
     cdef Bag bag
@@ -112,11 +113,10 @@ cdef class Draws:
         self.step.count = kept
         memset(self.step.scores, 0, sizeof(float) * kept * self.step.width)
 
-    def advance(self, long long work):
-        with nogil:
-            while self.step.count and work > 0 and self.decoder.score_next(&self.step, &work):
-                work -= <long long>self.step.count * self.step.width
-                self.take_step()
+    cdef bint work(self, long long work) except -1 nogil:
+        while self.step.count and work > 0 and self.decoder.score_next(&self.step, &work):
+            work -= <long long>self.step.count * self.step.width
+            self.take_step()
         return not self.step.count
 
     def results(self):

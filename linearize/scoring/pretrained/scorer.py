@@ -5,15 +5,13 @@ from collections.abc import Sequence
 import torch
 
 from linearize.core.errors import ModelError
+from linearize.core.tuning import Tuning, Weighting
 from linearize.encoding.task import Result, Task
-from linearize.scoring.scorer import Tuning
 from .causal_model import CausalModel
 from .searches import TextRescoring, TextSteering
 from .trie import Trie
 from .writing import Joiner, Pen
 
-TUNINGS = {"beam": Tuning(3, 56, 24), "tree": Tuning(1.5, 16, 5), "best-first": Tuning(0.1, 16)}
-USUAL_TUNING = Tuning(1.5, 16)
 NO_TREES = "cannot score a tree of texts"
 
 
@@ -48,8 +46,8 @@ class PretrainedScorer:
         if fault:
             raise ModelError(f"{name}: this architecture {fault}; use one like GPT-2 or Llama")
 
-    def tuning(self, engine: str) -> Tuning:
-        return TUNINGS.get(engine, USUAL_TUNING)
+    def weighting(self, engine: str, tuning: Tuning) -> Weighting:
+        return tuning.pretrained.get(engine, tuning.pretrained["other"])
 
     def steer(self, task: Task, weight: float) -> TextSteering:
         forms = task.forms()

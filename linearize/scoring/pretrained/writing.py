@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
-from unicodedata import normalize
 
+from linearize.core.writing import composed
 from .trie import Node, Trie
 
 Joiner = Callable[[str, str, bool, bool], str | None]  # as Detokenizer.join
@@ -32,7 +32,7 @@ class Pen:
         else:
             stem, piece = text.stem, text.piece + form
         odd = text.odd if form[0].isalnum() else text.odd ^ {form}
-        return Text(stem.extended(self.encode(normalize("NFC", piece))), stem, piece, form, odd)
+        return Text(stem.extended(self.encode(composed(piece))), stem, piece, form, odd)
 
     def write(self, forms: list[str]) -> Text:
         text = self.empty

@@ -20,8 +20,11 @@ ADAM_EPSILON = 1e-10  # the gradients of rare words are tiny
 
 
 def has_bfloat16(device: torch.device) -> bool:
-    """In hardware, where it doubles the speed."""
-    return device.type == "cuda" or (device.type == "cpu" and torch.cpu._is_avx512_bf16_supported())
+    """Whether the hardware has it, and so doubles the speed. Older cards, such as the T4, only emulate it."""
+    if device.type == "cuda":
+        with torch.cuda.device(device):
+            return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
 class Fitting:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from linearize.core.errors import missing_extra
-from linearize.ordering.model import Model
+from linearize.model.model import Model
+from linearize.model.parts import NETWORK
 from linearize.scoring.network.scorer import NetworkScorer
 from linearize.storage.files import FilePath
 from linearize.storage.model_file import ModelFile
@@ -23,7 +24,7 @@ class NetworkTrainer:
         except ImportError:
             raise missing_extra("network", "training a network") from None
         earlier = None if start is None else Model(ModelFile.read(start))
-        self.learning = Learning(device, epochs, seed, earlier.get(NetworkScorer) if earlier else None)
+        self.learning = Learning(device, epochs, seed, earlier[NETWORK] if earlier else None)
         self.options = epochs, earlier and earlier.file.checksum
 
     def fit(

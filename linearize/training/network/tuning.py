@@ -9,13 +9,15 @@ from random import Random
 
 from linearize.core.budget import Budget
 from linearize.core.sentence import Sentence
+from linearize.core.steps import run_alone
+from linearize.core.tuning import Weighting
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Task
 from linearize.engines.base import Engine
 from linearize.evaluation.report import corpus_bleu
 from linearize.language._language import Language
+from linearize.pipeline.scorers import discounted
 from linearize.scoring.network.scorer import NetworkScorer
-from linearize.scoring.scorer import Tuning
 from linearize.treebank.scrambling import Setting, hide, shuffle
 
 logger = logging.getLogger(__name__)
@@ -26,10 +28,10 @@ MAX_TRIED = 1000  # sentences
 BAG, LABELLED = Setting(0, 0), Setting(1, 1, 1)
 # For each engine, the input to try it on and the candidates.
 TRIALS = {
-    "beam": (BAG, [Tuning(weight, 32, 8 + 2 * weight) for weight in (0.5, 1, 2, 4)]),
-    "tree": (LABELLED, [Tuning(weight, 8, 8) for weight in (0.5, 1, 2, 4)]),
-    "best-first": (BAG, [Tuning(weight, 8) for weight in (0.1, 0.5)]),
-    "grammar": (LABELLED, [Tuning(weight, 8) for weight in (1.5, 6)]),
+    "beam": (BAG, [Weighting(weight, 32, 8 + 2 * weight) for weight in (0.5, 1, 2, 4)]),
+    "tree": (LABELLED, [Weighting(weight, 8, 8) for weight in (0.5, 1, 2, 4)]),
+    "best-first": (BAG, [Weighting(weight, 8) for weight in (0.1, 0.5)]),
+    "grammar": (LABELLED, [Weighting(weight, 8) for weight in (1.5, 6)]),
 }
 
 
@@ -43,7 +45,7 @@ def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Senten
 
 def tune(
     network: NetworkScorer, engines: Sequence[Engine], language: Language, held_out: Sequence[Sentence], seed: int
-) -> dict[str, Tuning]:
+) -> dict[str, Weighting]:
     """For the engines that it helps."""
     random, tunings = Random(seed), {}
     sentences = random.sample(held_out, min(len(held_out), MAX_TRIED))
@@ -52,8 +54,10 @@ def tune(
         setting, candidates = TRIALS[engine.name]
         inputs = [shuffle(hide(sentence.words, setting, random), random) for sentence in sentences]
         tasks = [Task(words, Bag(words, language), Budget(), {}) for words in inputs]
-        plain = order_all(engine, tasks, None)
-        outputs = {each: order_all(engine, tasks, network.tuned({engine.name: each})) for each in candidates}
+        plain = order_all(engine, tasks)
+        outputs = {
+            each: order_all(engine, [with_network(task, network, each) for task in tasks]) for each in candidates
+        }
         best = max(candidates, key=lambda each: sum(map(count_right_pairs, references, outputs[each])))
         if is_clear_gain(references, plain, outputs[best]):
             tunings[engine.name] = best
@@ -65,9 +69,12 @@ def tune(
     return tunings
 
 
-def order_all(engine: Engine, tasks: Sequence[Task], network: NetworkScorer | None) -> list[str]:
-    bests = (engine.order(task, 1, [network.suited(task.bag)] if network else [])[0] for task in tasks)
-    return [" ".join(best.forms(task.words)) for best, task in zip(bests, tasks, strict=True)]
+def order_all(engine: Engine, tasks: Sequence[Task]) -> list[str]:
+    return [" ".join(run_alone(engine.order(task, 1))[0].forms(task.words)) for task in tasks]
+
+
+def with_network(task: Task, network: NetworkScorer, weighting: Weighting) -> Task:
+    return task._replace(scorers=[discounted(network, weighting, task.bag, task.tuning)])
 
 
 def count_right_pairs(reference: str, output: str) -> int:

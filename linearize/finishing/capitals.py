@@ -1,0 +1,76 @@
+"""The capital at the start of each sentence, once the words are in order."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from linearize.core.casing import dotted_lower, with_capital
+from linearize.core.sentence import Word
+from linearize.core.writing import SENTENCE_ENDS
+
+ADDRESS = re.compile(r"[/@]|\w\.\w")  # of the web or mail, which takes no capital
+CLOSED_CLASSES = ("DET", "ADP", "AUX", "PRON", "CCONJ", "SCONJ")
+
+
+def takes_capital(form: str) -> bool:
+    return form.islower() and not ADDRESS.search(form)
+
+
+def first_word(forms: Sequence[str], start: int = 0) -> int:
+    """Marks, such as an opening quote, are passed over."""
+    return next((index for index in range(start, len(forms)) if any(map(str.isalnum, forms[index]))), start)
+
+
+def tree_starts(words: Sequence[Word]) -> list[int]:
+    """Where each tree after the first begins, unless it stands inside another."""
+    if sum(word.head == 0 for word in words) < 2:
+        return []
+    spanned = [0] * (len(words) + 1)  # For each gap, how many more arcs pass over it than over the one before.
+    for index, word in enumerate(words):
+        if word.head:
+            spanned[min(index + 1, word.head)] += 1
+            spanned[max(index + 1, word.head)] -= 1
+    starts, depth = [], 0
+    for index in range(1, len(words)):
+        if not (depth := depth + spanned[index]) and None not in (words[index - 1].head, words[index].head):
+            starts.append(index)
+    return starts
+
+
+def with_capitals(
+    words: Sequence[Word], given: Sequence[Word], forms: list[str], is_open: Sequence[bool], dotted: bool
+) -> list[str]:
+    """The forms with a capital for each sentence, and without one that marked a start before the words moved.
+
+    `given` has the words as they came. Only a form that `is_open` may change.
+    """
+    forms = list(forms)
+    starts = [start for start in tree_starts(words) if any(mark in SENTENCE_ENDS for mark in last_marks(forms, start))]
+    for start, end in pairwise([0, *starts, len(forms)]):
+        first = first_word(forms, start)
+        if is_new := first < end and is_open[first] and takes_capital(forms[first]):
+            forms[first] = with_capital(forms[first], dotted)
+        titled = [index for index in range(first, end) if is_open[index] and is_titled(given[index])]
+        if len(titled) == 1 and titled[0] > first and began_sentence(words, forms, titled[0], is_new, is_open[first]):
+            forms[titled[0]] = dotted_lower(forms[titled[0]]) if dotted else forms[titled[0]].lower()
+    return forms
+
+
+def began_sentence(words: Sequence[Word], forms: Sequence[str], index: int, is_new: bool, is_known: bool) -> bool:
+    """Whether a capital inside the sentence is left over from its start.
+
+    It is if the first word's capital `is_new`. Where that is not known, a function word outside a name counts.
+    """
+    if not (forms[index - 1][-1].isalnum() or forms[index - 1] == ","):  # A quotation may begin here.
+        return False
+    is_in_name = "".join(forms[index + 1 : index + 2]).istitle()
+    return is_new or (not is_known and words[index].upos in CLOSED_CLASSES and not is_in_name)
+
+
+def last_marks(forms: Sequence[str], end: int) -> str:
+    return "".join(forms[max(0, end - 2) : end])[-2:]
+
+
+def is_titled(word: Word) -> bool:
+    """Whether it has a first capital that its lemma lacks."""
+    return word.form.istitle() and word.upos != "PROPN" and (word.lemma or "").islower()

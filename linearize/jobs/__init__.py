@@ -1,0 +1,1 @@
+"""What the pipeline can do with a sentence: order, sample, complete, score or correct it."""

@@ -1,0 +1,64 @@
+"""The job of `order`: the best orders of each sentence, finished."""
+
+from functools import partial
+
+from linearize.core.budget import OutOfTime, Steps
+from linearize.core.errors import InputError
+from linearize.core.sentence import Ordering, Sentence, failed
+from linearize.encoding.task import Result, Task
+from linearize.engines.last_resort import last_resort
+from linearize.pipeline.job import Job
+from linearize.pipeline.prepare import Item, require_one_sentence
+
+WORK_PER_ORDER, WORK_PER_WORD = 1000, 30  # in reading out a list
+
+
+class OrderJob(Job[list[Ordering]]):
+    repeats = False  # whether a list may have a text twice
+
+    def answer(self, item: Item, count: int | None = None) -> Steps[list[Ordering]]:
+        sentence, count = item.sentence, count or self.count
+        if not sentence.rows:
+            return [Ordering("", 0.0, self.engines.name, False, sentence.id, None, sentence)]
+        require_one_sentence(item)
+        name, task, search = self.search(item, count)
+        try:
+            results = yield from search
+        except OutOfTime:
+            results = [last_resort(task.bag)]
+        return self.conclude(item, name, task, results, count)
+
+    def skipped(self, error: InputError, given: Sentence) -> list[Ordering]:
+        return [failed(error, given)]
+
+    def search(self, item: Item, count: int) -> tuple[str, Task, Steps[list[Result]]]:
+        """The engine's name, its task, and its search."""
+        engine, task = self.begin(item)
+        return engine.name, task, engine.order(*shortened(task, count))
+
+    def conclude(self, item: Item, engine: str, task: Task, results: list[Result], count: int) -> list[Ordering]:
+        """Up to `count` of the results, finished."""
+        sentence = item.sentence
+        kept: dict[str | int, Ordering] = {}
+        work = task.budget.affordable() / min(count, len(results))  # for each tree, whenever it is asked for
+        for result in results:
+            forms, build = task.spell(result, task.words), partial(item.model.tree_of, task.words, result, work)
+            facts = " ".join(forms), result.score, engine, result.fallback, sentence.id
+            ordering = Ordering(*facts, None, sentence, build, result.rules)
+            if item.split:
+                ordering = self.model.splitter.restore(item.split, ordering, result.order)
+            else:
+                ordering = self.finish_for(item).apply(ordering, forms)
+            kept.setdefault(len(kept) if self.repeats else ordering.text, ordering)
+            if len(kept) == count or task.budget.is_overdue():
+                break
+        return list(kept.values())
+
+
+def shortened(task: Task, count: int) -> tuple[Task, int]:
+    """Under a timeout, a list is no longer than there is time to read out."""
+    if count == 1 or task.budget.timeout is None:
+        return task, count
+    work = WORK_PER_ORDER + WORK_PER_WORD * task.bag.length
+    count = min(count, int(task.budget.affordable() // work))
+    return task._replace(budget=task.budget.sparing(count * work)), count

@@ -1,1 +1,0 @@
-"""From a model and the options of a call to a sentence's orderings."""
