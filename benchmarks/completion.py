@@ -11,9 +11,10 @@ import click
 
 import linearize
 from linearize import Linearizer, Sentence
-from linearize.completion.trees.completer import learn_vocabulary
 from linearize.completion.trees.deep import deep_tree, paired_examples
 from linearize.completion.trees.nodes import REALISED, as_features, only
+from linearize.completion.trees.vocabulary import Vocabulary
+from linearize.english.clauses import with_english
 from linearize.treebank.trees import gold_trees
 from . import results
 from .clauses import clauses
@@ -38,7 +39,8 @@ def deep_score(model: Linearizer, folder: Path, split: str) -> Values:
 def derivation(folder: Path) -> Values:
     """How the trees that training derives from the gold ones compare with the real ones."""
     gold, counts = Treebank.find(folder).gold("train"), Counter[str]()
-    vocabulary = learn_vocabulary(gold_trees(gold))
+    trees = gold_trees(gold)
+    vocabulary, _ = with_english(Vocabulary.learn(trees), trees)
     for real in paired_examples(deep(folder, "train"), gold):
         derived = deep_tree(real.tree, vocabulary)
         ours = dict(zip(derived.places, derived.words, strict=True))

@@ -21,6 +21,13 @@ def first_word(forms: Sequence[str], start: int = 0) -> int:
     return next((index for index in range(start, len(forms)) if any(map(str.isalnum, forms[index]))), start)
 
 
+def with_first_capital(forms: Sequence[str], dotted: bool) -> list[str]:
+    first, forms = first_word(forms), list(forms)
+    if takes_capital(forms[first].partition(" ")[0]):
+        forms[first] = with_capital(forms[first], dotted)
+    return forms
+
+
 def tree_starts(words: Sequence[Word]) -> list[int]:
     """Where each tree after the first begins, unless it stands inside another."""
     if sum(word.head == 0 for word in words) < 2:

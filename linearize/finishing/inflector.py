@@ -18,7 +18,7 @@ from linearize.scoring._weights import Weights
 from linearize.storage.model_file import Part, as_array
 from linearize.treebank.trees import Tree, sampled
 from .base import Example, Finisher, fit
-from .capitals import with_capitals
+from .capitals import with_capitals, with_first_capital
 from .conventions import is_word
 from .forms.agreement import Agreement
 from .forms.concord import Concord
@@ -166,6 +166,10 @@ class Inflector(Finisher):
         if self.capitalises and forms:
             forms = with_capitals(words, given, forms, is_open, self.dotted)
         return [word if form == word.form else with_form(word, form) for word, form in zip(words, forms, strict=True)]
+
+    def with_first_capital(self, forms: Sequence[str]) -> list[str]:
+        """For words that no lemma inflects, such as added ones."""
+        return with_first_capital(forms, self.dotted) if self.capitalises else list(forms)
 
     def tags(self, words: Sequence[Word]) -> list[Tags]:
         """Each word's tags, with the features that it lacks and without a stale XPOS. Any order of the words serves."""

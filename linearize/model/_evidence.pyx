@@ -7,14 +7,14 @@ In "sleep in barns", a preposition that has a dependent speaks against UD, even 
 """
 
 from cymem.cymem cimport Pool
-from libc.math cimport expf, fabsf
 from libc.stdint cimport uint64_t
 
 from linearize.core._hashing cimport atom_t, fold
 from linearize.core._memory cimport bit, lowest_bit
 from linearize.core._table cimport Row, Table, as_table
 from linearize.core._text cimport count_characters, text_atom
-from linearize.scoring._weights cimport Learner, Sink, T, Weights, add1, add2, add3, add4, total
+from linearize.scoring._classifier cimport Classifier
+from linearize.scoring._weights cimport Sink, T, Weights, add1, add2, add3, add4, total
 
 cdef float RATE = 0.2, NEGLIGIBLE = 1e-4  # AdaGrad's step; an error in probability that is not worth one
 cdef int MAX_LETTERS = 5   # longer words tell more of a treebank's topics than of its scheme
@@ -30,9 +30,8 @@ cdef struct Node:
     uint64_t tags_below, labels_below  # a bit for each dependent's
 
 
-cdef class Evidence:
+cdef class Evidence(Classifier):
     cdef Pool pool
-    cdef Weights weights
     cdef Node* nodes  # from 1; the first stands for a head that is not given, and for the root's
     cdef int length
     cdef bint is_whole
@@ -42,7 +41,8 @@ cdef class Evidence:
         cdef const Row* row
         cdef Node* node
         cdef int number, head, tops = 0
-        self.pool, self.weights, self.length = Pool(), weights, table.length
+        self.use(weights)
+        self.pool, self.length = Pool(), table.length
         self.nodes = <Node*>self.pool.alloc(self.length + 1, sizeof(Node))
         self.nodes.head = self.nodes
         for number in range(1, self.length + 1):
@@ -60,7 +60,7 @@ cdef class Evidence:
                 node.head.labels_below |= bit(node.label) if node.label else 0
         self.is_whole = tops == 1
 
-    cdef float weigh(self, Sink* sink, const Node* node) noexcept:
+    cdef float weigh(self, Sink* sink, const Node* node) noexcept nogil:
         """A word with neither an arc nor a label has no features."""
         cdef const Node* head = node.head
         cdef uint64_t siblings = head.labels_below if node.label else head.tags_below
@@ -89,23 +89,16 @@ cdef class Evidence:
             siblings &= siblings - 1
         return total(sink)
 
-    cdef double weigh_all(self, Sink* sink) noexcept:
+    cdef float score(self, int outcome) noexcept nogil:
         cdef long long units = 0
         cdef int number
         for number in range(1, self.length + 1):
-            units += <long long>(PRECISION * self.weigh(sink, &self.nodes[number]))
+            units += <long long>(PRECISION * self.weigh(&self.sink, &self.nodes[number]))
         return units / <double>PRECISION
 
     def log_odds(self):
-        cdef Sink sink
-        self.weights.open(&sink)
-        return self.weigh_all(&sink)
+        return self.score(0)
 
     def learn(self, bint is_second):
-        cdef Learner learner = <Learner?>self.weights
-        cdef Sink sink
-        cdef float error = is_second - 1 / (1 + expf(-self.log_odds()))
-        if fabsf(error) > NEGLIGIBLE:
-            learner.record(&sink, error)
-            self.weigh_all(&sink)
-            learner.step_adagrad(RATE)
+        self.learn_logistic(0, is_second, NEGLIGIBLE)
+        self.step(RATE)

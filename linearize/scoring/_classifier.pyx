@@ -1,16 +1,118 @@
-"""A linear classifier over features that are tuples of strings, for decisions outside the searches.
+"""The one linear classifier, for all decisions outside the searches. A part of a model brings only its features.
+
+A subclass overrides score(), which adds the features of an outcome and returns their total. The same code then learns:
+
+    classifier.predict(log_probs, count)                        # a softmax over the outcomes
+    classifier.learn_softmax(log_probs, count, right, 0.01)     # or learn_logistic(), or push() for a hinge loss
+    classifier.step(rate)                                       # AdaGrad
+
+Features that do not depend on the outcome may instead be added once, and have a row of weights: see best_in_row().
+From Python, features are tuples of strings:
 
     features = hash_features([("a", "apple"), ("a",)])  # a form with the next one, and by itself
     classify(weights, features, ["a", "an"])            # "an"
 """
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
+from libc.math cimport INFINITY, expf, fabsf, logf
 
 from linearize.core._hashing cimport atom_t, fold, string_atom
-from ._weights cimport BATCH, Learner, Sink, Weights, add1, total
+from linearize.core._memory cimport bit, lowest_bit
+from ._weights cimport BATCH, ROW, add1, note, total, total_rows
 
-cdef float MARGIN = 1
-cdef float RATE = 0.2
+cdef float MARGIN = 1  # of a hinge loss
+cdef float RATE = 0.2  # of classify()
+
+
+cdef void log_softmax(float* scores, int count) noexcept nogil:
+    cdef float top = -INFINITY, mass = 0
+    cdef int i
+    for i in range(count):
+        top = max(top, scores[i])
+    for i in range(count):
+        mass += expf(scores[i] - top)
+    top += logf(mass)
+    for i in range(count):
+        scores[i] -= top
+
+
+cdef class Classifier:
+    cdef void use(self, Weights weights) noexcept:
+        self.weights, self.learner = weights, weights if isinstance(weights, Learner) else None
+        weights.open(&self.sink)
+
+    cdef float score(self, int outcome) noexcept nogil:
+        return 0
+
+    cdef void predict(self, float* log_probs, int count) noexcept nogil:
+        cdef int outcome
+        for outcome in range(count):
+            log_probs[outcome] = self.score(outcome)
+        log_softmax(log_probs, count)
+
+    cdef void push(self, int outcome, float amount) noexcept nogil:
+        """Add so much of the outcome's features to the gradient."""
+        self.learner.record(&self.sink, amount)
+        self.score(outcome)
+        self.learner.open(&self.sink)
+
+    cdef void learn_softmax(self, const float* log_probs, int count, int right, float negligible) noexcept nogil:
+        """An error in probability that is `negligible` is not worth a weight."""
+        cdef int outcome
+        cdef float error
+        for outcome in range(count):
+            error = (outcome == right) - expf(log_probs[outcome])
+            if fabsf(error) > negligible:
+                self.push(outcome, error)
+
+    cdef void learn_logistic(self, int outcome, bint is_true, float negligible) noexcept nogil:
+        """For an outcome whose score is its log odds."""
+        cdef float error = is_true - 1 / (1 + expf(-self.score(outcome)))
+        if fabsf(error) > negligible:
+            self.push(outcome, error)
+
+    cdef int best_in_row(self, uint64_t allowed, int right) noexcept nogil:
+        """The best allowed outcome for the features that were added. Given the `right` one, it learns by a hinge."""
+        cdef float[ROW] scores
+        cdef int outcome, best = lowest_bit(allowed)
+        total_rows(&self.sink, scores)
+        if right >= 0:
+            scores[right] -= MARGIN
+        for outcome in range(ROW):
+            if allowed & bit(outcome) and scores[outcome] > scores[best]:
+                best = outcome
+        if right >= 0 and best != right:
+            self.push_in_row(right, 1)
+            self.push_in_row(best, -1)
+        self.sink.count = 0
+        return best
+
+    cdef void push_in_row(self, int outcome, float amount) noexcept nogil:
+        cdef int i
+        for i in range(self.sink.count):
+            note(&self.learner.gradient, self.sink.slots[i] + outcome, amount)
+
+    cdef void step(self, float rate) noexcept nogil:
+        if self.learner is not None:
+            self.learner.step_adagrad(rate)
+            self.learner.open(&self.sink)
+
+
+cdef class NamedOutcomes(Classifier):
+    """Each feature is joined with the name of the outcome in hand."""
+
+    cdef const atom_t* keys
+    cdef size_t count
+    cdef atom_t name
+
+    cdef float score(self, int outcome) noexcept nogil:
+        cdef float earlier = 0
+        cdef size_t i
+        for i in range(self.count):
+            if self.sink.count == BATCH:
+                earlier += total(&self.sink)
+            add1(&self.sink, self.name, self.keys[i])
+        return earlier + total(&self.sink)
 
 
 def hash_features(list features not None):
@@ -25,33 +127,22 @@ def hash_features(list features not None):
     return hashed
 
 
-cdef float score(Sink* sink, bytes features, object outcome) except? -1:
-    cdef const atom_t* keys = <const atom_t*><const char*>features
-    cdef atom_t name = string_atom(outcome)
-    cdef float earlier = 0
-    cdef size_t i
-    for i in range(len(features) // sizeof(atom_t)):
-        if sink.count == BATCH:
-            earlier += total(sink)
-        add1(sink, name, keys[i])
-    return earlier + total(sink)
-
-
 def classify(Weights weights not None, bytes features not None, outcomes, right=None, leads=None):
     """The best outcome, and the first in a tie. Given the `right` one, a Learner also learns from it.
 
     `leads` has a head start for each outcome.
     """
-    cdef Sink sink
-    weights.open(&sink)
-    scores = [score(&sink, features, outcome) - MARGIN * (outcome == right) for outcome in outcomes]
-    if leads is not None:
-        scores = [each + lead for each, lead in zip(scores, leads)]
+    cdef NamedOutcomes classifier = NamedOutcomes.__new__(NamedOutcomes)
+    cdef list scores = []
+    classifier.use(weights if right is None else <Learner?>weights)
+    classifier.keys, classifier.count = <const atom_t*><const char*>features, len(features) // sizeof(atom_t)
+    for outcome in outcomes:
+        classifier.name = string_atom(outcome)
+        scores.append(classifier.score(0) - MARGIN * (outcome == right) + (leads[len(scores)] if leads else 0))
     best = outcomes[scores.index(max(scores))]
     if right is not None and best != right:
-        (<Learner?>weights).record(&sink, 1)
-        score(&sink, features, right)
-        sink.scale = -1
-        score(&sink, features, best)
-        (<Learner>weights).step_adagrad(RATE)
+        for outcome, amount in (right, 1), (best, -1):
+            classifier.name = string_atom(outcome)
+            classifier.push(0, amount)
+        classifier.step(RATE)
     return best

@@ -122,11 +122,15 @@ cdef inline float weight(const Sink* sink, size_t slot) noexcept nogil:
     return (<const float*>sink.table)[slot]
 
 
+cdef inline float weigh_slot(Sink* sink, size_t slot, float value) noexcept nogil:
+    if sink.gradient != NULL:
+        note(sink.gradient, slot, sink.scale * value)
+    return weight(sink, slot) * value
+
+
 cdef inline float weigh(Sink* sink, atom_t key, float value) noexcept nogil:
     """The score of a feature that has a real value."""
-    if sink.gradient != NULL:
-        note(sink.gradient, key >> sink.shift, sink.scale * value)
-    return weight(sink, key >> sink.shift) * value
+    return weigh_slot(sink, key >> sink.shift, value)
 
 
 cdef inline float weigh_softly(Sink* sink, atom_t key, float value) noexcept nogil:

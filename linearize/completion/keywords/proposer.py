@@ -10,13 +10,11 @@ from functools import partial
 from linearize.completion.draft import Draft, marked
 from linearize.core._word import picked
 from linearize.core.budget import Budget, OutOfTime, Steps
-from linearize.core.casing import with_capital
 from linearize.core.sentence import Sentence, Word
 from linearize.core.tuning import Tuning
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.engines.beam.engine import BeamEngine
-from linearize.finishing.capitals import first_word, takes_capital
 from linearize.finishing.forms.tags import features, tags_of
 from linearize.finishing.inflector import Inflector, is_inflected
 from linearize.language._language import Language
@@ -86,7 +84,7 @@ class KeywordProposer:
         """The first word has its capital already, which tells the engine that it may start the sentence."""
         words, chosen = list(given), picked(offered, result.order, result.choices)
         plain = {}  # the forms without it, by the words' numbers
-        forms = self.with_first_capital([word.form for word in chosen])
+        forms = self.inflector.with_first_capital([word.form for word in chosen])
         for index, word, form in zip(result.order, chosen, forms, strict=True):
             if index >= len(given):
                 words.append(Word(form))
@@ -104,14 +102,8 @@ class KeywordProposer:
                 forms[index] = by_sound.get(inflector.onset_after(forms, index) or "", forms[index])
         if (ordered[-1].input_id or 0) > given:
             forms[-1] = self.filler.stock.last_word(forms)
-        pairs = zip(ordered, self.with_first_capital(forms), strict=True)
+        pairs = zip(ordered, self.inflector.with_first_capital(forms), strict=True)
         return [marked(replace(word, form=form), given) for word, form in pairs]
-
-    def with_first_capital(self, forms: list[str]) -> list[str]:
-        first = first_word(forms)
-        if not (self.inflector.capitalises and takes_capital(forms[first].partition(" ")[0])):
-            return forms
-        return [*forms[:first], with_capital(forms[first], self.inflector.dotted), *forms[first + 1 :]]
 
 
 def cost(word: Word, choice: int, tuning: Tuning) -> float:

@@ -1,4 +1,4 @@
-"""A log-linear classifier over facts about words, with templates that are data.
+"""Features over facts about words, with templates that are data.
 
 A sheet has a row of facts for each word. A template names facts of the words that a decision is about:
 `0.form` is the first one's form, and `*.label` makes a feature for the label of each of some further words.
@@ -10,13 +10,13 @@ A sheet has a row of facts for each word. A template names facts of the words th
 
 from cymem.cymem cimport Pool
 from cpython.bytes cimport PyBytes_FromStringAndSize
-from libc.math cimport exp, log
 from libc.stdint cimport uint32_t
 
 from linearize.core._hashing cimport atom_t, fold, join, string_atom
 from linearize.language._language cimport Language
 from linearize.language._spelling cimport Spelling, spell
-from linearize.scoring._weights cimport ROW, Learner, Sink, Weights, note, weight
+from linearize.scoring._classifier cimport Classifier
+from linearize.scoring._weights cimport ROW, Learner, Weights, weigh_slot
 
 cdef enum:
     MAX_TERMS = 6
@@ -124,52 +124,45 @@ cdef class Sheet:
         return PyBytes_FromStringAndSize(<char*>keys, count * sizeof(uint32_t))
 
 
-cdef inline uint32_t slot(const Sink* sink, uint32_t key, uint32_t outcome) noexcept nogil:
+cdef class NumberedOutcomes(Classifier):
     """Common outcomes have low numbers, and so their weights for a feature lie side by side."""
-    return (join(outcome // ROW, <atom_t>key << 16) >> sink.shift) + outcome % ROW
+
+    cdef const uint32_t* keys
+    cdef int length, count
+    cdef uint32_t numbers[MAX_OUTCOMES]
+    cdef float log_probs[MAX_OUTCOMES]
+
+    cdef float score(self, int outcome) noexcept nogil:
+        cdef uint32_t number = self.numbers[outcome]
+        cdef float score = 0
+        cdef atom_t slot
+        cdef int i
+        for i in range(self.length):
+            slot = (join(number // ROW, <atom_t>self.keys[i] << 16) >> self.sink.shift) + number % ROW
+            score += weigh_slot(&self.sink, slot, 1)
+        return score
 
 
-cdef int find_odds(Sink* sink, bytes features, tuple outcomes, float* found) except -1:
-    cdef const uint32_t* keys = <const uint32_t*><const char*>features
-    cdef int i, j, count = len(outcomes), length = len(features) // sizeof(uint32_t)
-    cdef uint32_t outcome
-    cdef float best = -1e30
-    cdef double mass = 0
-    if count > MAX_OUTCOMES:
+cdef NumberedOutcomes predicted(Weights weights, bytes features, tuple outcomes):
+    """The caller keeps the features alive."""
+    cdef NumberedOutcomes classifier = NumberedOutcomes.__new__(NumberedOutcomes)
+    if len(outcomes) > MAX_OUTCOMES:
         raise ValueError("there are too many outcomes")
-    for i in range(count):
-        outcome, found[i] = outcomes[i], 0
-        for j in range(length):
-            found[i] += weight(sink, slot(sink, keys[j], outcome))
-        best = max(best, found[i])
-    for i in range(count):
-        mass += exp(found[i] - best)
-    best += log(mass)
-    for i in range(count):
-        found[i] -= best
-    return count
+    classifier.use(weights)
+    classifier.keys, classifier.length = <const uint32_t*><const char*>features, len(features) // sizeof(uint32_t)
+    for outcome in outcomes:
+        classifier.numbers[classifier.count], classifier.count = outcome, classifier.count + 1
+    classifier.predict(classifier.log_probs, classifier.count)
+    return classifier
 
 
 def odds(Weights weights not None, bytes features not None, tuple outcomes not None):
-    cdef Sink sink
-    cdef float[MAX_OUTCOMES] found
-    weights.open(&sink)
-    return [found[i] for i in range(find_odds(&sink, features, outcomes, found))]
+    cdef NumberedOutcomes classifier = predicted(weights, features, outcomes)
+    return [classifier.log_probs[i] for i in range(classifier.count)]
 
 
 def learn(Learner learner not None, bytes features not None, tuple outcomes not None, uint32_t right):
-    cdef const uint32_t* keys = <const uint32_t*><const char*>features
-    cdef Sink sink
-    cdef float[MAX_OUTCOMES] found
-    cdef float change
-    cdef uint32_t outcome
-    cdef int i, j, length = len(features) // sizeof(uint32_t)
-    learner.record(&sink, 1)
-    for i in range(find_odds(&sink, features, outcomes, found)):
-        outcome = outcomes[i]
-        change = (outcome == right) - exp(found[i])
-        if abs(change) > SLIGHT:
-            for j in range(length):
-                note(sink.gradient, slot(&sink, keys[j], outcome), change)
-    learner.step_adagrad(RATE)
+    cdef NumberedOutcomes classifier = predicted(learner, features, outcomes)
+    classifier.learn_softmax(classifier.log_probs, classifier.count, outcomes.index(right), SLIGHT)
+    classifier.step(RATE)
     learner.tick()

@@ -6,7 +6,7 @@ from linearize.core.sentence import Word
 from linearize.english.words import SUPPORT
 from linearize.finishing.inflector import FULL_FORM
 from .decisions import DEEP, Decisions
-from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, Features, Helper, Node, Outcome, as_features, only, written
+from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, DraftNode, Features, Helper, Outcome, as_features, only, written
 from .vocabulary import CLAUSE, FINITE, INFINITIVE, VERBS
 
 CONTRACTING = ("AUX", "VERB", "PART")
@@ -32,12 +32,12 @@ class Builder:
             if helpers and not node.head and node.helpers[-1].upos == "PUNCT":
                 self.marks[helpers[-1]] = self.reach(node, 1) + len(node.chain.order) + 1
 
-    def add(self, helper: Helper, node: Node) -> int:
+    def add(self, helper: Helper, node: DraftNode) -> int:
         index = len(self.nodes) + len(self.added)
         self.added.append((helper, index - 1 if helper.label == "fixed" else node.index))
         return index
 
-    def add_chain(self, node: Node, helpers: dict[str, int]) -> None:
+    def add_chain(self, node: DraftNode, helpers: dict[str, int]) -> None:
         """A given auxiliary takes the place of its like. With one that has no place, the user's chain stands."""
         chain, places = supported_chain(node) if self.vocabulary.has_rules else node.chain, dict[int, int]()
         for given in node.dependents(*AUXILIARIES):
@@ -64,12 +64,12 @@ class Builder:
             if chain.order[0] == "question" and not self.is_deep:
                 self.open_question(node, order)
 
-    def open_question(self, node: Node, order: Sequence[int]) -> None:
+    def open_question(self, node: DraftNode, order: Sequence[int]) -> None:
         """No adverb stands before the first verb, as it might in a statement."""
         free = (each for each in node.dependents("advmod", "obl") if not (each.word.position or each.word.before))
         self.later[order[1]] = [each.index + 1 for each in free if each.index not in order and not each.word.optional]
 
-    def find(self, name: str, node: Node, helpers: dict[str, int]) -> int:
+    def find(self, name: str, node: DraftNode, helpers: dict[str, int]) -> int:
         """A member of a clause that is no verb; -1 if there is none."""
         if name == "subject":
             return helpers.get("expl", (node.subject or node).index)
@@ -80,7 +80,7 @@ class Builder:
         others = (each for each in node.children if each is not node.subject and each.relation not in ("conj", "advcl"))
         return next((each.index for each in others if self.vocabulary.asks(each)), -1)
 
-    def mark(self, node: Node, order: Sequence[int]) -> None:
+    def mark(self, node: DraftNode, order: Sequence[int]) -> None:
         """Outside the dependents that came with marks."""
         order = [index for index in order if index >= 0]
         if not any(self.nodes[index].word.lin for index in order if index < len(self.nodes) and index != node.index):
@@ -89,7 +89,7 @@ class Builder:
                 if side := (place > middle) - (place < middle):
                     self.marks[index] = place - middle + side * self.reach(node, side)
 
-    def reach(self, node: Node, side: int) -> int:
+    def reach(self, node: DraftNode, side: int) -> int:
         return max([0, *(side * (child.word.lin or 0) for child in node.children)])
 
     def words(self) -> list[Word]:
@@ -111,7 +111,7 @@ class Builder:
             words.append(word)
         return words
 
-    def given(self, node: Node, feats: Features) -> Word:
+    def given(self, node: DraftNode, feats: Features) -> Word:
         word, lemma = node.word, node.word.lemma
         if lemma and "Poss=Yes" in feats:
             lemma = self.vocabulary.possessives.get(node.lemma, lemma)
@@ -138,7 +138,7 @@ class Builder:
         return FULL_FORM if upos in CONTRACTING and label != "case" and self.vocabulary.has_rules else None
 
 
-def supported_chain(node: Node) -> Outcome:
+def supported_chain(node: DraftNode) -> Outcome:
     """A given passive auxiliary such as `get` neither takes `not` nor opens a question: `did not get fed`."""
     found = node.chain
     needs_support = "negation" in found.order or "subject" in found.order

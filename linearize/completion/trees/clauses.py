@@ -8,7 +8,7 @@ from linearize.encoding._bag import ROOT_LABEL
 from linearize.finishing.forms.tags import CACHED
 from .choices import Key
 from .decisions import DEEP, UD, Decisions
-from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, Features, Helper, Node, as_features, only, written
+from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, DraftNode, Features, Helper, as_features, only, written
 from .vocabulary import CLAUSE, CLAUSE_TYPES, NEGATIVE, NONFINITE, PARTICIPLE, PASSIVE, TENSE, VERBS, aspect_of
 
 VERB, COPULA, OTHER = "verb", "copula", "other"  # what heads a clause
@@ -19,7 +19,7 @@ MAIN_CLAUSES, CLAUSES = (ROOT_LABEL, "conj", "parataxis"), ("xcomp", "ccomp", "a
 MAX_FRAME = 6  # features
 
 
-def is_clause(node: Node) -> bool:
+def is_clause(node: DraftNode) -> bool:
     if node.upos in VERBS or node.relation in CLAUSES or implies_clause(node.feats):
         return True
     return bool(node.children and node.dependents(*CLAUSE_PARTS))
@@ -30,12 +30,12 @@ def implies_clause(feats: Features) -> bool:
     return bool(only(feats, *CLAUSE, "ClauseType") - {"ClauseType=Dec"})
 
 
-def clause_type(node: Node) -> str:
+def clause_type(node: DraftNode) -> str:
     marks = (CLAUSE_TYPES.get(child.lemma) for child in node.children)
     return node.value("ClauseType") or next(filter(None, marks), "")
 
 
-def complete_clause(tree: Decisions, node: Node) -> None:
+def complete_clause(tree: Decisions, node: DraftNode) -> None:
     if node.upos == "AUX" or (node.upos == "VERB" and node.lemma in tree.vocabulary.copulas):
         kind = COPULA
     else:
@@ -48,7 +48,7 @@ def complete_clause(tree: Decisions, node: Node) -> None:
         add_chain(tree, node, kind)
 
 
-def find_frame(tree: Decisions, node: Node, kind: str) -> Features:
+def find_frame(tree: Decisions, node: DraftNode, kind: str) -> Features:
     """The deep files' features only hint at the clause's. Otherwise they stand, and a missing tense is guessed."""
     frame = tree.vocabulary.frame(node)
     if tree.view == DEEP:
@@ -62,31 +62,31 @@ def find_frame(tree: Decisions, node: Node, kind: str) -> Features:
     return frame | as_features((found or NOTHING).value)
 
 
-def lacks_auxiliary(node: Node) -> bool:
+def lacks_auxiliary(node: DraftNode) -> bool:
     """As in a treebank's tree from which the function words were taken."""
     is_finite = node.relation in MAIN_CLAUSES or node.label in ("ccomp", "acl:relcl")
     return is_finite and bool(node.subject) and not node.dependents(*AUXILIARIES, "mark")
 
 
-def shares_auxiliaries(tree: Decisions, node: Node, head: Node) -> bool:
+def shares_auxiliaries(tree: Decisions, node: DraftNode, head: DraftNode) -> bool:
     """As in `is singing and dancing`."""
     is_alike = node.relation == "conj" and node.frame == head.frame and (node.upos in VERBS) == (head.upos in VERBS)
     return is_alike and not (node.dependents(*CLAUSE_PARTS) or is_negated(tree, node) or is_negated(tree, head))
 
 
-def is_negated(tree: Decisions, node: Node) -> bool:
+def is_negated(tree: Decisions, node: DraftNode) -> bool:
     if any(map(tree.vocabulary.is_negator, node.children)):
         return True
     return NEGATIVE in node.feats and not any(child.lemma in tree.vocabulary.negatives for child in node.children)
 
 
-def question(tree: Decisions, node: Node) -> str:
+def question(tree: Decisions, node: DraftNode) -> str:
     if node.relation not in MAIN_CLAUSES or clause_type(node) != "Int" or not (subject := node.subject):
         return ""
     return ASKING if tree.vocabulary.asks(node) else "" if tree.vocabulary.asks(subject) else INVERTED
 
 
-def add_chain(tree: Decisions, node: Node, kind: str) -> None:
+def add_chain(tree: Decisions, node: DraftNode, kind: str) -> None:
     """The auxiliaries, and the form of the verb. If the frame is unknown, for as much of it as is known."""
     for frame, key in chain_keys(kind, node.frame, NEGATED * is_negated(tree, node), question(tree, node)):
         if found := tree.choose("chain", node, key):
@@ -96,12 +96,12 @@ def add_chain(tree: Decisions, node: Node, kind: str) -> None:
             return
 
 
-def with_modal(tree: Decisions, node: Node, helper: Helper) -> Helper:
+def with_modal(tree: Decisions, node: DraftNode, helper: Helper) -> Helper:
     found = (tree.choose("modal", node, (feature,)) for feature in sorted(node.frame))
     return helper._replace(lemma=next(filter(None, found), NOTHING).value)
 
 
-def negate(tree: Decisions, node: Node) -> None:
+def negate(tree: Decisions, node: DraftNode) -> None:
     is_done = any(map(tree.vocabulary.is_negator, node.children)) or not is_negated(tree, node)
     found = NOTHING if is_done else tree.choose("negation", node, (NEGATIVE,))
     node.lost |= NO_FEATURES if found else {NEGATIVE}

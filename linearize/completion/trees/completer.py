@@ -16,7 +16,7 @@ from ._sheet import learn
 from .choices import Choices, Key, Rule
 from .deep import deep_tree
 from .examples import Example, content_tree
-from .nodes import Node, Outcome
+from .nodes import DraftNode, Outcome
 from .punctuation import GAP
 from .teacher import Teacher, gap_lessons
 from .vocabulary import Vocabulary
@@ -58,7 +58,7 @@ class Completer(Linear):
         gaps = [gap for tree in trees for gap in gap_lessons(tree, language)]
         seen = Counter((GAP, key, right) for key, _, right in gaps)
 
-        def count(teacher: Teacher, slot: str, node: Node, key: Key, right: Outcome) -> None:
+        def count(teacher: Teacher, slot: str, node: DraftNode, key: Key, right: Outcome) -> None:
             seen[slot, key, right] += 1
 
         for example in examples:
@@ -66,7 +66,7 @@ class Completer(Linear):
         choices = Choices.learn(seen, rules)
         cases = [(features, *case) for key, features, right in gaps if (case := choices.case(GAP, key, right))]
 
-        def record(teacher: Teacher, slot: str, node: Node, key: Key, right: Outcome) -> None:
+        def record(teacher: Teacher, slot: str, node: DraftNode, key: Key, right: Outcome) -> None:
             if case := choices.case(slot, key, right):
                 cases.append((teacher.features(slot, node, key), *case))
 

@@ -8,7 +8,7 @@ from linearize.encoding._bag import ROOT_LABEL, Bag
 from linearize.language._language import Language
 from ._sheet import Sheet
 from .choices import Key
-from .nodes import AUXILIARIES, Node, Outcome, as_features, as_nodes, values, written
+from .nodes import AUXILIARIES, DraftNode, Outcome, as_features, values, written
 from .templates import COLUMNS, SIZES, TEMPLATES, Fact
 from .vocabulary import Vocabulary
 
@@ -29,7 +29,7 @@ OLDER_LABELS = {  # of UD's first version, and of spaCy
 class Decisions(ABC):
     def __init__(self, words: Sequence[Word], view: str, vocabulary: Vocabulary, language: Language) -> None:
         self.view, self.vocabulary, order = view, vocabulary, Bag(words, language).sources
-        self.nodes = as_nodes(words, order)
+        self.nodes = DraftNode.all_of(words, order)
         self.downwards = [self.nodes[index] for index in order]  # canonical, so the input's order plays no part
         for node in reversed(self.downwards):
             if view == UD:
@@ -41,10 +41,10 @@ class Decisions(ABC):
         self.sheet = Sheet([self.facts(node) for node in self.nodes], language)
 
     @abstractmethod
-    def choose(self, slot: str, node: Node, key: Key) -> Outcome | None:
+    def choose(self, slot: str, node: DraftNode, key: Key) -> Outcome | None:
         """None if the key was never seen."""
 
-    def read(self, node: Node) -> None:
+    def read(self, node: DraftNode) -> None:
         """A function word may come as a mere form, and a label may be of another scheme."""
         vocabulary = self.vocabulary
         if not node.children and node.upos != "VERB" and (reading := vocabulary.readings.get(node.lemma)):
@@ -58,7 +58,7 @@ class Decisions(ABC):
             others = OLDER_LABELS.get(node.relation), node.relation
             node.relabel(next((label for label in others if label in vocabulary.labels), None))
 
-    def facts(self, node: Node) -> tuple[Fact, ...]:
+    def facts(self, node: DraftNode) -> tuple[Fact, ...]:
         word, known, parts, marker = node.word, values(node.feats), None, None
         if node.children:
             parts = " ".join(sorted({child.word.label or "" for child in node.children}))
@@ -67,7 +67,7 @@ class Decisions(ABC):
         given = node.lemma, self.view, node.upos, word.label, node.label, written(node.feats), size, side, parts, marker
         return *given, None, known.get("Definite"), known.get("Number"), known.get("ClauseType"), None
 
-    def features(self, slot: str, node: Node, key: Key) -> bytes:
+    def features(self, slot: str, node: DraftNode, key: Key) -> bytes:
         self.note(node, "key", " ".join(key))
         head, (of_dependents, of_siblings) = node.head, TEMPLATES[slot]
         words = (node.index, head.index, head.head.index if head.head else -1) if head else (node.index,)
@@ -77,10 +77,10 @@ class Decisions(ABC):
             found += self.sheet.features(of_siblings, words, siblings)
         return found
 
-    def note(self, node: Node, name: str, fact: Fact) -> None:
+    def note(self, node: DraftNode, name: str, fact: Fact) -> None:
         self.sheet.set(node.index, COLUMNS[name], fact)
 
-    def add(self, node: Node, outcome: Outcome | None) -> None:
+    def add(self, node: DraftNode, outcome: Outcome | None) -> None:
         """Its helpers, unless the word has one like them."""
         if outcome and outcome.helpers:
             first, by_tag = outcome.helpers[0], self.view == UD

@@ -9,7 +9,7 @@ from linearize.formats.sr import is_deep
 from linearize.treebank.trees import Tree, gold_trees, with_marks
 from .decisions import DEEP
 from .examples import Example, is_article, is_bare, is_relative, stop_of, with_dependents, with_words
-from .nodes import AUXILIARIES, Features, Node, as_features, as_nodes, only, written
+from .nodes import AUXILIARIES, DraftNode, Features, as_features, only, written
 from .vocabulary import CLAUSE_TYPES, FINITE, INFINITIVE, NONFINITE, PASSIVE, PERFECT, PROGRESSIVE, VERBS, Vocabulary
 
 LABELS = {
@@ -32,7 +32,7 @@ PAUSES = {":": "Par", "...": "Sus", "…": "Sus"}
 
 
 def deep_tree(tree: Tree, vocabulary: Vocabulary) -> Example:
-    nodes, marked = as_nodes(tree, range(len(tree))), with_marks(tree)
+    nodes, marked = DraftNode.all_of(tree), with_marks(tree)
     gone = with_dependents({node.index for node in nodes if is_bare(node) and is_folded(node, vocabulary)}, nodes)
     plain = {own: other for other, own in vocabulary.possessives.items() if own != DEEP_POSSESSIVE}
     kept = {
@@ -49,7 +49,7 @@ def deep_tree(tree: Tree, vocabulary: Vocabulary) -> Example:
     return Example(DEEP, with_words(nodes, kept), list(kept), tree)
 
 
-def is_folded(node: Node, vocabulary: Vocabulary) -> bool:
+def is_folded(node: DraftNode, vocabulary: Vocabulary) -> bool:
     if node.relation in AUXILIARIES:
         return vocabulary.has_rules or not vocabulary.meaning(node).startswith("Auxiliary")
     if node.relation == "mark":
@@ -58,7 +58,7 @@ def is_folded(node: Node, vocabulary: Vocabulary) -> bool:
     return node.relation in ("case", "expl", "punct") or is_article(node) or is_relative(node)
 
 
-def deep_label(node: Node, gone: set[int]) -> str:
+def deep_label(node: DraftNode, gone: set[int]) -> str:
     if node.relation == "acl":
         return inverted_label(node, gone)
     label = DEEP_LABELS.get(node.label or "") or DEEP_LABELS.get(node.relation, "AM")
@@ -68,7 +68,7 @@ def deep_label(node: Node, gone: set[int]) -> str:
     return "AM" if node.label == "amod" and node.upos in VERBS else label
 
 
-def inverted_label(clause: Node, gone: set[int]) -> str:
+def inverted_label(clause: DraftNode, gone: set[int]) -> str:
     """Which argument of the clause its head is."""
     labels = [child.label for child in clause.children if child.index not in gone]
     if relatives := [child for child in clause.children if child.index in gone and is_relative(child)]:
@@ -78,7 +78,7 @@ def inverted_label(clause: Node, gone: set[int]) -> str:
     return "A2INV" if "VerbForm=Part" in clause.feats else "AM" if INFINITIVE in clause.feats else "A1INV"
 
 
-def deep_features(node: Node, vocabulary: Vocabulary) -> Features:
+def deep_features(node: DraftNode, vocabulary: Vocabulary) -> Features:
     feats = node.feats - only(node.feats, *UNSAID)
     if node.upos in VERBS or node.upos == "DET" or "PronType=Dem" in feats:
         feats -= only(feats, "Number", "Person")
@@ -88,7 +88,7 @@ def deep_features(node: Node, vocabulary: Vocabulary) -> Features:
     return feats | deep_tense(node, vocabulary)
 
 
-def deep_tense(node: Node, vocabulary: Vocabulary) -> Features:
+def deep_tense(node: DraftNode, vocabulary: Vocabulary) -> Features:
     """After an auxiliary that is neither a copula nor a passive, the task's files say `Pres` also for the past."""
     frame = vocabulary.frame(node)
     feats = only(frame, "Tense", "Mood") - {"Mood=Sub"}
@@ -100,7 +100,7 @@ def deep_tense(node: Node, vocabulary: Vocabulary) -> Features:
     return feats | (frame & {PERFECT, PROGRESSIVE})
 
 
-def deep_clause_type(root: Node) -> str | None:
+def deep_clause_type(root: DraftNode) -> str | None:
     if stop := stop_of(root):
         return CLAUSE_TYPES[stop.lemma]
     marks = [child.lemma for child in root.children if child.upos == "PUNCT"]

@@ -8,7 +8,7 @@ from linearize.core.sentence import Word, new_heads
 from linearize.english.words import EMPHATIC, SUPPORT
 from linearize.treebank.trees import Tree
 from .decisions import UD
-from .nodes import AUXILIARIES, REALISED, Features, Node, as_features, as_nodes, only, written
+from .nodes import AUXILIARIES, REALISED, DraftNode, Features, as_features, only, written
 from .vocabulary import CLAUSE, CLAUSE_TYPES, FINITE, NEGATIVE, NONFINITE, TENSE, VERBS, Vocabulary
 
 UNLABELLED, UNTAGGED = 0.25, 0.25  # the shares of sentences that come so
@@ -24,30 +24,30 @@ class Example(NamedTuple):
     tree: Tree
 
 
-def is_article(node: Node) -> bool:
+def is_article(node: DraftNode) -> bool:
     return node.relation == "det" and bool(node.value("Definite")) and node.value("PronType") in ("", "Art")
 
 
-def is_relative(node: Node) -> bool:
+def is_relative(node: DraftNode) -> bool:
     return (
         node.upos == "PRON" and "PronType=Rel" in node.feats and node.head is not None and node.head.relation == "acl"
     )
 
 
-def is_bare(node: Node) -> bool:
+def is_bare(node: DraftNode) -> bool:
     """Whether it can go without leaving a word headless. The rest of a fixed phrase goes with it."""
     return node.head is not None and all(
         child.label in ("fixed", "punct") and not child.children for child in node.children
     )
 
 
-def stop_of(root: Node) -> Node | None:
+def stop_of(root: DraftNode) -> DraftNode | None:
     """The mark that ends the sentence, but for closing quotes and brackets."""
     marks = [child for child in root.children if child.upos == "PUNCT" and child.index > root.index]
     return next((mark for mark in reversed(marks[-3:]) if mark.lemma in CLAUSE_TYPES), None)
 
 
-def with_words(nodes: Sequence[Node], kept: Mapping[int, Word]) -> list[Word]:
+def with_words(nodes: Sequence[DraftNode], kept: Mapping[int, Word]) -> list[Word]:
     """The kept words, given by their indices, with their heads counted anew."""
     numbers = new_heads(kept)
     return [
@@ -64,13 +64,13 @@ def with_words(nodes: Sequence[Node], kept: Mapping[int, Word]) -> list[Word]:
     ]
 
 
-def with_dependents(gone: set[int], nodes: Sequence[Node]) -> set[int]:
+def with_dependents(gone: set[int], nodes: Sequence[DraftNode]) -> set[int]:
     return gone | {child.index for index in gone for child in nodes[index].children}
 
 
 def content_tree(tree: Tree, vocabulary: Vocabulary, random: Random) -> Example:
     """As users give it: with UD's labels, and with more or less left to guess."""
-    nodes, keeps = as_nodes(tree, range(len(tree))), random.choice(KEPT)
+    nodes, keeps = DraftNode.all_of(tree), random.choice(KEPT)
     gone = {node.index for node in nodes if is_bare(node) and may_go(node, vocabulary) and random.random() >= keeps}
     gone = with_dependents(gone, nodes)
     # Without tags, words are to be taken for a sentence and not for a heading.
@@ -90,7 +90,7 @@ def content_tree(tree: Tree, vocabulary: Vocabulary, random: Random) -> Example:
     return Example(UD, with_words(nodes, kept), list(kept), tree)
 
 
-def may_go(node: Node, vocabulary: Vocabulary) -> bool:
+def may_go(node: DraftNode, vocabulary: Vocabulary) -> bool:
     if node.relation in AUXILIARIES:
         return not vocabulary.meaning(node).startswith("Auxiliary") or (vocabulary.has_rules and node.lemma == SUPPORT)
     if node.relation in vocabulary.guessed:
@@ -98,7 +98,7 @@ def may_go(node: Node, vocabulary: Vocabulary) -> bool:
     return node.upos == "PUNCT" or is_article(node) or is_relative(node) or vocabulary.is_negator(node)
 
 
-def folded(node: Node, gone: set[int], vocabulary: Vocabulary) -> Features:
+def folded(node: DraftNode, gone: set[int], vocabulary: Vocabulary) -> Features:
     """Its own features, and those of its function words that are gone."""
     lost = [child for child in node.children if child.index in gone]
     feats = node.feats - only(node.feats, *CLAUSE) | only(true_frame(node, vocabulary), *CLAUSE)
@@ -112,13 +112,13 @@ def folded(node: Node, gone: set[int], vocabulary: Vocabulary) -> Features:
     return feats
 
 
-def true_frame(node: Node, vocabulary: Vocabulary) -> Features:
+def true_frame(node: DraftNode, vocabulary: Vocabulary) -> Features:
     """An auxiliary that a negation or a question calls for is not a feature of its own."""
     frame = vocabulary.frame(node)
     return frame - {EMPHATIC} if vocabulary.has_rules else frame
 
 
-def sparse(feats: Features, node: Node, random: Random, share: float, is_tagged: bool) -> Features:
+def sparse(feats: Features, node: DraftNode, random: Random, share: float, is_tagged: bool) -> Features:
     """At random without the features that may be guessed. A word without a tag has few others."""
     feats = feats if is_tagged else only(feats, *REALISED, "VerbForm", "Number") - {"Number=Sing"}
     tense = only(feats, *TENSE)

@@ -11,7 +11,7 @@ from ._sheet import odds
 from .choices import Key
 from .completer import Completer
 from .decisions import DEEP, UD, Decisions
-from .nodes import Node, Outcome
+from .nodes import DraftNode, Outcome
 from .walk import decide
 
 OPEN_SLOTS = ("article", "marker", "modal", "pronoun")  # whose other outcomes a list offers
@@ -27,7 +27,7 @@ class Guesses(Decisions):
         self.doubts: list[tuple[int, str, tuple[int, ...], list[float]]] = []
         decide(self)
 
-    def choose(self, slot: str, node: Node, key: Key) -> Outcome | None:
+    def choose(self, slot: str, node: DraftNode, key: Key) -> Outcome | None:
         if (allowed := self.choices.allowed.get((slot, key))) is None:
             return None
         if len(allowed) == 1:

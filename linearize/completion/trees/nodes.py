@@ -1,10 +1,10 @@
 """A tree's words while they are being completed, and what may be decided for each."""
 
-from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from linearize.core.sentence import Word
+from linearize.core.tree import Node, relation_of
 from linearize.finishing.forms.tags import CACHED
 
 Features = frozenset[str]  # such as "Tense=Past"
@@ -39,23 +39,17 @@ class Outcome(NamedTuple):
 NOTHING = Outcome()
 
 
-class Node:
+class DraftNode(Node):
     """A given word. Its tag, label and features start as given, and decisions fill them in."""
 
-    head: "Node | None" = None
     size = 1  # of its subtree
     frame, chain = NO_FEATURES, NOTHING  # of a clause
     lost = NO_FEATURES  # the given features that cannot be realised
 
     def __init__(self, word: Word, index: int) -> None:
-        self.word, self.index, self.lemma = word, index, (word.lemma or word.form).lower()
-        self.upos, self.feats = word.upos, as_features(word.feats)
-        self.label, self.relation = word.label, relation_of(word.label)
-        self.children: list[Node] = []
+        super().__init__(word, index)
+        self.lemma, self.upos, self.feats = (word.lemma or word.form).lower(), word.upos, as_features(word.feats)
         self.helpers: list[Helper] = []
-
-    def relabel(self, label: str | None) -> None:
-        self.label, self.relation = label, relation_of(label)
 
     @property
     def asked(self) -> Features:
@@ -65,27 +59,9 @@ class Node:
     def value(self, name: str) -> str:
         return values(self.feats).get(name, "")
 
-    def dependents(self, *relations: str) -> list["Node"]:
-        return [child for child in self.children if child.relation in relations]
-
     @property
-    def subject(self) -> "Node | None":
+    def subject(self) -> Self | None:
         return min(self.dependents(*SUBJECTS), key=lambda child: SUBJECTS.index(child.relation), default=None)
-
-
-def as_nodes(words: Sequence[Word], order: Iterable[int]) -> list[Node]:
-    """By index. Each node's children stand in that order."""
-    nodes = [Node(word, index) for index, word in enumerate(words)]
-    for index in order:
-        if head := words[index].head:
-            nodes[index].head = nodes[head - 1]
-            nodes[head - 1].children.append(nodes[index])
-    return nodes
-
-
-@lru_cache(CACHED)
-def relation_of(label: str | None) -> str:
-    return (label or "").partition(":")[0]
 
 
 @lru_cache(CACHED)

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from linearize.completion.draft import ADDED
 from linearize.core._word import with_form
-from linearize.core.casing import with_capital
 from linearize.core.sentence import Word
-from linearize.finishing.capitals import takes_capital
 from linearize.finishing.inflector import Inflector
 from linearize.language._language import Language
 from ._sheet import odds
@@ -41,8 +39,9 @@ class Polisher(NamedTuple):
                 words.append((Word(form, upos=upos, xpos=xpos or None, label=label or None), head + 1))
             words.append((word, word.head or 0))
             numbers[index + 1] = len(words)
-        if self.view == DEEP and self.inflector.capitalises and takes_capital((first := words[0][0]).form):
-            words[0] = with_form(first, with_capital(first.form, self.inflector.dotted)), words[0][1]
+        if self.view == DEEP:
+            (form,), (first, head) = self.inflector.with_first_capital([words[0][0].form]), words[0]
+            words[0] = with_form(first, form), head
         return [restored(word, numbers.get(head, 1), self.given) for word, head in words]
 
     def is_silent(self, index: int, words: Sequence[Word]) -> bool:

@@ -15,7 +15,7 @@ from .building import Builder
 from .completer import Completer
 from .decisions import Decisions
 from .guesses import Guesses
-from .nodes import Node, as_features
+from .nodes import DraftNode, as_features
 from .polishing import Polisher
 
 MAX_DRAFTS = 16
@@ -49,7 +49,7 @@ class TreeProposer:
         polisher = Polisher(self.completer, self.inflector, self.language, sentence.words, decided.view)
         return Draft(words, polisher.polished, -self.tuning.completion_weight * cost)
 
-    def within_constraints(self, sentence: Sentence, builder: Builder, nodes: Sequence[Node]) -> list[Word]:
+    def within_constraints(self, sentence: Sentence, builder: Builder, nodes: Sequence[DraftNode]) -> list[Word]:
         """The user's constraints count for more than the order of a clause, and at worst for more than all helpers."""
         words = builder.words()
         if len(words) > MAX_WORDS:
@@ -65,7 +65,7 @@ class TreeProposer:
         return [node.word for node in nodes]
 
 
-def unrealised(nodes: Sequence[Node]) -> Iterator[tuple[int, str]]:
+def unrealised(nodes: Sequence[DraftNode]) -> Iterator[tuple[int, str]]:
     """The warnings, each with its word's index."""
     for node in nodes:
         for feature in sorted(node.lost):

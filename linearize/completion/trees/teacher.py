@@ -9,23 +9,23 @@ from linearize.treebank.trees import Tree
 from .choices import Key
 from .decisions import UD, Decisions
 from .examples import Example, is_article, stop_of, true_frame
-from .nodes import AUXILIARIES, NOTHING, Helper, Node, Outcome, as_nodes, only, written
+from .nodes import AUXILIARIES, NOTHING, DraftNode, Helper, Outcome, only, written
 from .punctuation import inner_marks
 from .vocabulary import CLAUSE, CLAUSE_TYPES, TENSE, Vocabulary
 
 OWN = ("Definite", "PronType", "Polarity", *TENSE)  # a helper has its other features by agreement
 OPENING = ("¿", "¡")
 
-Lesson = Callable[["Teacher", str, Node, Key, Outcome], None]
+Lesson = Callable[["Teacher", str, DraftNode, Key, Outcome], None]
 
 
 class Teacher(Decisions):
     def __init__(self, example: Example, vocabulary: Vocabulary, language: Language, lesson: Lesson) -> None:
         super().__init__(example.words, example.view, vocabulary, language)
-        self.gold, self.places = as_nodes(example.tree, range(len(example.tree))), example.places
+        self.gold, self.places = DraftNode.all_of(example.tree), example.places
         self.given, self.lesson = set(example.places), lesson
 
-    def choose(self, slot: str, node: Node, key: Key) -> Outcome:
+    def choose(self, slot: str, node: DraftNode, key: Key) -> Outcome:
         if (place := self.places[node.index]) < 0:
             return Outcome("nsubj") if slot == "label" else NOTHING
         is_plain = slot == "stop" and self.view == UD
@@ -35,7 +35,7 @@ class Teacher(Decisions):
         self.lesson(self, slot, node, key, right)
         return right
 
-    def answer(self, slot: str, gold: Node) -> Outcome:
+    def answer(self, slot: str, gold: DraftNode) -> Outcome:
         gone = [child for child in gold.children if child.index not in self.given]
         match slot:
             case "upos":
@@ -69,14 +69,14 @@ class Teacher(Decisions):
         """Any conjunct may be asked for a list's conjunction, which the tree has on its last."""
         return tuple(Helper(lemma, "CCONJ", "", "", "cc") for lemma in self.vocabulary.guessed["cc"])
 
-    def plain_stop(self, root: Node, kind: str) -> Outcome | None:
+    def plain_stop(self, root: DraftNode, kind: str) -> Outcome | None:
         """Just the mark of that kind of clause; None if the sentence lacks it. A fragment has a full stop or none."""
         stop, opening = stop_of(root), [node for node in root.children if node.lemma in OPENING]
         if stop and CLAUSE_TYPES[stop.lemma] == (kind or "Dec"):
             return Outcome("", as_helpers([*(node for node in opening if node.index not in self.given), stop]))
         return None if kind else NOTHING
 
-    def stops(self, gone: list[Node]) -> list[Node]:
+    def stops(self, gone: list[DraftNode]) -> list[DraftNode]:
         """The last mark, unless it closes a quotation or a bracket; and one that opens a Spanish question."""
         last = next((node for node in reversed(self.gold) if not is_paired(node.word.form)), self.gold[-1])
         return [node for node in gone if node.lemma in OPENING] + [last] * (
@@ -88,7 +88,7 @@ def is_paired(mark: str) -> bool:
     return mark[0] in "\"'`<>" or category(mark[0]) in ("Ps", "Pe", "Pi", "Pf")
 
 
-def as_helpers(nodes: Iterable[Node]) -> tuple[Helper, ...]:
+def as_helpers(nodes: Iterable[DraftNode]) -> tuple[Helper, ...]:
     words = (each for node in nodes for each in [node, *node.dependents("fixed")])
     return tuple(
         Helper(

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from linearize.treebank.trees import Tree
-from .nodes import AUXILIARIES, NO_FEATURES, UNMARKED, Features, Helper, Node, as_features, as_nodes, only
+from .nodes import AUXILIARIES, NO_FEATURES, UNMARKED, DraftNode, Features, Helper, as_features, only
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ class Vocabulary:
 
     @classmethod
     def learn(cls, trees: Sequence[Tree]) -> Self:
-        nodes = [node for tree in trees for node in as_nodes(tree, range(len(tree)))]
+        nodes = [node for tree in trees for node in DraftNode.all_of(tree)]
         negative = (node for node in nodes if NEGATIVE in node.feats and node.relation == "advmod")
         negators = Counter(node.lemma for node in negative if node.lemma == node.word.form.lower())  # not by a prefix
         common = [lemma for lemma, count in negators.items() if count >= NEGATOR_SHARE * negators.total()]
@@ -88,19 +88,19 @@ class Vocabulary:
     def inflected_forms(self) -> frozenset[str]:
         return frozenset(self.inflected)
 
-    def is_inflected(self, node: Node) -> bool:
+    def is_inflected(self, node: DraftNode) -> bool:
         return node.upos in DECLINING and node.lemma in self.inflected_forms and bool(node.feats & DECLINED)
 
-    def is_negator(self, node: Node) -> bool:
+    def is_negator(self, node: DraftNode) -> bool:
         return node.lemma in self.negators and node.relation == "advmod"
 
-    def meaning(self, auxiliary: Node | Helper) -> str:
+    def meaning(self, auxiliary: DraftNode | Helper) -> str:
         """Nothing for a copula or a passive."""
         if auxiliary.relation == "cop" or auxiliary.label == "aux:pass":
             return ""
         return self.meanings.get(auxiliary.lemma, f"Auxiliary={auxiliary.lemma}")
 
-    def frame(self, node: Node) -> Features:
+    def frame(self, node: DraftNode) -> Features:
         """The features of a word's clause, from its own and from its dependents. A finite one has no VerbForm."""
         own, auxiliaries = only(node.feats, *CLAUSE), node.dependents(*AUXILIARIES)
         if PARTICIPLE in own:
@@ -115,7 +115,7 @@ class Vocabulary:
             own |= {PASSIVE}
         return own - UNMARKED if own else NO_FEATURES
 
-    def asks(self, node: Node, depth: int = 2) -> bool:
+    def asks(self, node: DraftNode, depth: int = 2) -> bool:
         """Whether the phrase has a question word, as `which dog` and `how many dogs` do."""
         if "PronType=Int" in node.feats or (node.lemma in self.question_words and not node.value("PronType")):
             return True
@@ -123,13 +123,13 @@ class Vocabulary:
         return bool(depth) and node.upos not in VERBS and any(self.asks(child, depth - 1) for child in below)
 
 
-def finiteness(auxiliary: Node) -> tuple[bool, bool, bool]:
+def finiteness(auxiliary: DraftNode) -> tuple[bool, bool, bool]:
     """Lowest for the auxiliary that comes first in its chain."""
     feats = auxiliary.feats
     return bool(feats & NONFINITE) or not feats, INFINITIVE not in feats, "Tense=Past" in feats
 
 
-def meaning(auxiliary: Node) -> str:
+def meaning(auxiliary: DraftNode) -> str:
     return aspect_of((auxiliary.head or auxiliary).feats) or f"Auxiliary={auxiliary.lemma}"
 
 

@@ -2,7 +2,7 @@
 
 from .clauses import MAIN_CLAUSES, clause_type, complete_clause, is_clause, negate
 from .decisions import DEEP, UD, Decisions
-from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, Node, as_features, only, written
+from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, DraftNode, as_features, only, written
 from .vocabulary import CLAUSE_TYPES, INFINITIVE, NEGATIVE, NONFINITE
 
 NOUNS = ("NOUN", "PROPN")
@@ -27,7 +27,7 @@ def decide(tree: Decisions) -> None:
     add_stop(tree, tree.downwards[0])
 
 
-def complete_word(tree: Decisions, node: Node, states_articles: bool) -> None:
+def complete_word(tree: Decisions, node: DraftNode, states_articles: bool) -> None:
     # Nothing can stand before the first word, and a word with dependents could no longer be left out.
     may_guess, is_deep = node.word.position != 1 and not node.word.optional, tree.view == DEEP
     if is_clause(node):
@@ -53,13 +53,13 @@ def complete_word(tree: Decisions, node: Node, states_articles: bool) -> None:
         node.feats |= as_features((tree.choose("case", node, (node.upos or "",)) or NOTHING).value)
 
 
-def is_singular(tree: Decisions, noun: Node) -> bool:
+def is_singular(tree: Decisions, noun: DraftNode) -> bool:
     """A lemma is, unless a feature or a word that it agrees with says otherwise."""
     is_open = noun.word.lemma and not noun.word.xpos and not noun.value("Number")
     return bool(is_open) and SINGULAR in tree.vocabulary.known and not noun.dependents("det", "nummod")
 
 
-def add_article(tree: Decisions, node: Node, wanted: str) -> None:
+def add_article(tree: Decisions, node: DraftNode, wanted: str) -> None:
     """`wanted` is the given definiteness, or else says whether other words have theirs."""
     asked, found = only(node.feats, "Definite"), None
     if tree.view == UD and (given := next((child for child in node.children if child.label == "det"), None)):
@@ -74,7 +74,7 @@ def add_article(tree: Decisions, node: Node, wanted: str) -> None:
     node.helpers += (found or NOTHING).helpers
 
 
-def add_marker(tree: Decisions, node: Node) -> None:
+def add_marker(tree: Decisions, node: DraftNode) -> None:
     """A preposition, or what introduces a clause."""
     if tree.view == UD and (node.dependents("case") or "ADP" in (node.upos, node.head and node.head.upos)):
         return
@@ -84,7 +84,7 @@ def add_marker(tree: Decisions, node: Node) -> None:
         tree.note(node, "marker", found.helpers[0].lemma)
 
 
-def embed(tree: Decisions, node: Node, head: Node) -> None:
+def embed(tree: Decisions, node: DraftNode, head: DraftNode) -> None:
     """A question or an exclamation below the root, which alone has a mark."""
     if node.relation in MAIN_CLAUSES:
         found = NOTHING if clause_type(node) == clause_type(head) else None
@@ -96,7 +96,7 @@ def embed(tree: Decisions, node: Node, head: Node) -> None:
     tree.add(node, found)
 
 
-def add_conjunction(tree: Decisions, node: Node) -> None:
+def add_conjunction(tree: Decisions, node: DraftNode) -> None:
     """One for a whole list."""
     conjuncts = node.dependents("conj")
     if conjuncts and not any(each.dependents("cc") for each in [node, *conjuncts]):
@@ -105,7 +105,7 @@ def add_conjunction(tree: Decisions, node: Node) -> None:
             tree.add(last, tree.choose("conjunction", last, ()))
 
 
-def add_stop(tree: Decisions, root: Node) -> None:
+def add_stop(tree: Decisions, root: DraftNode) -> None:
     kind, found = root.value("ClauseType"), None
     if given := {CLAUSE_TYPES[node.lemma] for node in tree.nodes if node.lemma in CLAUSE_TYPES and not node.children}:
         found = NOTHING if kind in given else None

@@ -14,7 +14,8 @@ from linearize.encoding._bag cimport FREE, ROOT, Bag, Token
 from ._eisner cimport best_tree
 from linearize.core._hashing cimport atom_t
 from linearize.core._memory cimport bit, lowest_bit
-from linearize.scoring._weights cimport ROW, Learner, Sink, T, Weights, learn_row, total, total_rows
+from linearize.scoring._classifier cimport Classifier
+from linearize.scoring._weights cimport ROW, Sink, T, Weights, total
 from linearize.scoring._weights cimport add1, add2, add3, add4, add5
 
 MAX_LABELS = ROW
@@ -37,23 +38,20 @@ cdef inline int distance_class(int head, int dependent) noexcept nogil:
     return 2 * (distance if distance <= 5 else 6 if distance <= 10 else 7) + (head < dependent)
 
 
-cdef class Analysis:
+cdef class Analysis(Classifier):
     """With a Learner, each method also takes the gold answer, and moves the weights towards it."""
 
     cdef Pool pool
     cdef Bag bag
-    cdef Weights weights
-    cdef Learner learner
-    cdef Sink sink
+    cdef int dependent   # whose head is the outcome in hand
     cdef Token outside
     cdef Node* nodes     # by position, with padding on both sides
     cdef int length
 
     def __init__(self, Bag bag not None, Weights weights not None):
         cdef int i
-        self.pool, self.bag, self.weights, self.length = Pool(), bag, weights, bag.length
-        self.learner = weights if isinstance(weights, Learner) else None
-        weights.open(&self.sink)
+        self.pool, self.bag, self.length = Pool(), bag, bag.length
+        self.use(weights)
         self.nodes = <Node*>self.pool.alloc(self.length + 2 * PADDING, sizeof(Node)) + PADDING
         for i in range(-PADDING, self.length + PADDING):
             self.nodes[i].token = &self.outside
@@ -61,20 +59,12 @@ cdef class Analysis:
             self.nodes[bag.tokens[i].source].token = &bag.tokens[i]
 
     cdef int classify(self, uint64_t allowed, int gold) noexcept nogil:
-        """The best allowed outcome for the features in the sink; in training, the best with a margin."""
-        cdef float[ROW] scores
-        cdef int outcome, best = lowest_bit(allowed)
-        total_rows(&self.sink, scores)
-        if gold >= 0:
-            scores[gold] -= MARGIN
-        for outcome in range(ROW):
-            if allowed & bit(outcome) and scores[outcome] > scores[best]:
-                best = outcome
-        if gold >= 0 and best != gold:
-            learn_row(&self.sink, &self.learner.gradient, gold, best)
-            self.learner.step_adagrad(RATE)
-        self.sink.count = 0
+        cdef int best = self.best_in_row(allowed, gold)
+        self.step(RATE)
         return best
+
+    cdef float score(self, int head) noexcept nogil:
+        return self.score_arc(head, self.dependent)
 
     cdef void add_tag_features(self, const Node* node) noexcept nogil:
         cdef Sink* sink = &self.sink
@@ -178,13 +168,10 @@ cdef class Analysis:
         for dependent in range(length):
             self.nodes[dependent].head = heads[dependent + 1] - 1
             if training and self.nodes[dependent].head != right[dependent]:
-                self.learner.record(&self.sink, 1)
-                self.score_arc(right[dependent], dependent)
-                self.learner.record(&self.sink, -1)
-                self.score_arc(self.nodes[dependent].head, dependent)
-                self.learner.open(&self.sink)
-        if training:
-            self.learner.step_adagrad(RATE)
+                self.dependent = dependent
+                self.push(right[dependent], 1)
+                self.push(self.nodes[dependent].head, -1)
+        self.step(RATE)
         return [heads[dependent + 1] for dependent in range(length)]
 
     cdef void add_label_features(self, int position) noexcept nogil:

@@ -6,12 +6,12 @@
 """
 
 from cymem.cymem cimport Pool
-from libc.math cimport exp
 
 from linearize.core._hashing cimport join
 from linearize.encoding._bag cimport Bag, Token
+from linearize.scoring._classifier cimport Classifier
 from linearize.scoring._freedom cimport add_freedom
-from linearize.scoring._weights cimport Learner, Sink, T, Weights, add2, add3, add4, total, weigh
+from linearize.scoring._weights cimport Sink, T, Weights, add2, add3, add4, total, weigh
 
 from ._fits cimport VIEWS, measure_fits
 
@@ -32,20 +32,19 @@ cdef float MAX_FIT = 6
 cdef float FIT_SCALE = 3  # makes the few real features learn faster than the many rare ones
 
 
-cdef class Odds:
+cdef class Odds(Classifier):
     cdef Pool pool
     cdef Bag bag
-    cdef Weights weights
-    cdef Sink sink
+    cdef int index, question  # The outcomes in hand are the forms of that token.
     cdef float* fits  # [view, form]
 
     def __init__(self, Bag bag not None, Weights weights not None):
         cdef int view
-        self.pool, self.bag, self.weights = Pool(), bag, weights
+        self.pool, self.bag = Pool(), bag
         self.fits = <float*>self.pool.alloc(VIEWS * bag.form_count, sizeof(float))
         for view in range(VIEWS if bag.form_count <= MAX_FITTED else 0):
             measure_fits(bag, view, self.fits + view * bag.form_count)
-        weights.open(&self.sink)
+        self.use(weights)
 
     cdef float fit(self, const Token* token, int choice, int view, int question) noexcept nogil:
         """Forms of one word are measured from the commonest."""
@@ -74,8 +73,9 @@ cdef class Odds:
                 self.add_kin(form, question, &head[child], kinship)
             child, count = child + head[child].size, count + 1
 
-    cdef float score(self, int index, int choice, int question) noexcept nogil:
+    cdef float score(self, int choice) noexcept nogil:
         cdef Sink* sink = &self.sink
+        cdef int index = self.index, question = self.question
         cdef const Token* token = &self.bag.tokens[index]
         cdef const Token* form = &token.forms[choice]
         cdef int view, copy = min(index - token.twin, MAX_COPY), plenty = CLASSES * self.bag.required // self.bag.length
@@ -98,9 +98,14 @@ cdef class Odds:
         return score + total(sink)
 
     cdef list score_forms(self, int index):
-        scores = [self.score(index, choice, CHOOSING) for choice in range(self.bag.tokens[index].form_count)]
+        self.index, self.question = index, CHOOSING
+        scores = [self.score(choice) for choice in range(self.bag.tokens[index].form_count)]
         best = max(scores)
         return [score - best for score in scores]
+
+    cdef float score_keeping(self, int index) noexcept:
+        self.index, self.question = index, KEEPING
+        return self.score(0)
 
     def choices(self):
         cdef int index
@@ -112,27 +117,22 @@ cdef class Odds:
     def keeping(self):
         cdef int index
         return [
-            self.score(index, 0, KEEPING) if self.bag.tokens[index].optional else 0.0
+            self.score_keeping(index) if self.bag.tokens[index].optional else 0.0
             for index in range(self.bag.length) for _ in range(self.bag.tokens[index].form_count)
         ]
 
-    def learn(self, Learner learner not None, int wanted):
+    def learn(self, int wanted):
         """One step. The input's first `wanted` words are the sentence, and each word's first choice is right."""
         cdef const Token* token
-        cdef int index, choice
+        cdef float* log_probs = <float*>self.pool.alloc(self.bag.form_count, sizeof(float))
+        cdef int index, choice, right
         for index in range(self.bag.length):
-            token = &self.bag.tokens[index]
+            token, self.index, self.question = &self.bag.tokens[index], index, KEEPING
             if token.optional:
-                chance = 1 / (1 + exp(-self.score(index, 0, KEEPING)))
-                self.push(learner, index, 0, KEEPING, (token.source < wanted) - chance)
+                self.learn_logistic(0, token.source < wanted, 0)
             if token.form_count > 1:
-                shares = [exp(score) for score in self.score_forms(index)]
-                for choice in range(token.form_count):
-                    chance = shares[choice] / sum(shares)
-                    self.push(learner, index, choice, CHOOSING, (token.forms[choice].choice.index == 0) - chance)
-        learner.step_adagrad(RATE)
-
-    cdef void push(self, Learner learner, int index, int choice, int question, float amount) noexcept:
-        learner.record(&self.sink, amount)
-        self.score(index, choice, question)
-        learner.open(&self.sink)
+                self.question = CHOOSING
+                right = [token.forms[choice].choice.index for choice in range(token.form_count)].index(0)
+                self.predict(log_probs, token.form_count)
+                self.learn_softmax(log_probs, token.form_count, right, 0)
+        self.step(RATE)

@@ -25,7 +25,7 @@ class Chooser(Student):
 
     def learn(self, learner: Learner, bag: Bag, gold: Gold) -> None:
         if bag.flexible:
-            Odds(bag, learner).learn(learner, len(gold.tags))
+            Odds(bag, learner).learn(len(gold.tags))
 
     def advise(self, task: Task) -> tuple[Bag, list[float]]:
         """A bag in which the likely optional words are required, and what each of its forms costs."""

@@ -8,13 +8,15 @@ so every word of a training tree is an example.
 """
 
 from cymem.cymem cimport Pool
-from libc.math cimport INFINITY, expf, fabsf, logf
+from libc.math cimport INFINITY, expf, fabsf
+from libc.stdint cimport uint64_t
 
 from linearize.core._hashing cimport atom_t, fold, string_atom
 from linearize.core._memory cimport NONE, bit
 from linearize.encoding._bag cimport MAX_TRAITS, Bag, Token
+from linearize.scoring._classifier cimport Classifier, log_softmax
 from linearize.scoring._family cimport Families, Member, capital_rank, describe_families, size_class
-from linearize.scoring._weights cimport ROW, Learner, Sink, T, Weights, note, total, total_rows, weigh
+from linearize.scoring._weights cimport ROW, Sink, T, Weights, total, total_rows, weigh
 from linearize.scoring._weights cimport add1, add2, add3, add4, add5
 
 cdef float RATE = 0.08
@@ -25,6 +27,9 @@ cdef atom_t PUNCT = string_atom("PUNCT")
 
 cdef enum:
     MAX_KIN = 16  # dependents of one head that features look at
+
+cdef enum:
+    HEADS, CHOICES, KEEPING  # the questions
 
 
 # What is known of a token from itself and from above, so that it says nothing of a subtree that is cut from it.
@@ -39,32 +44,13 @@ cdef struct Node:
     int kin[MAX_KIN]  # its first dependents
 
 
-cdef void normalise(float* scores, int count) noexcept nogil:
-    """Turn scores into log probabilities."""
-    cdef float top = -INFINITY, mass = 0
-    cdef int i
-    for i in range(count):
-        top = max(top, scores[i])
-    for i in range(count):
-        mass += expf(scores[i] - top)
-    top += logf(mass)
-    for i in range(count):
-        scores[i] -= top
-
-
-cdef inline float error_of(float log_probability, bint right) noexcept nogil:
-    cdef float error = right - expf(log_probability)
-    return error if fabsf(error) > NEGLIGIBLE else 0
-
-
-cdef class Odds:
+cdef class Odds(Classifier):
     """With a Learner, each method also takes the right answer, and moves the weights towards it."""
 
     cdef Pool pool
     cdef Bag bag
-    cdef Weights weights
-    cdef Learner learner
-    cdef Sink sink
+    cdef int question, token  # in hand
+    cdef uint64_t dropped     # for KEEPING: a bit for each of the token's siblings, as its head lists them
     cdef Families families
     cdef Token nothing
     cdef Node* nodes    # by token, and then one that stands above all fragments
@@ -74,9 +60,8 @@ cdef class Odds:
         cdef int i
         cdef Node* node
         cdef Node* head
-        self.pool, self.bag, self.weights = Pool(), bag, weights
-        self.learner = weights if isinstance(weights, Learner) else None
-        weights.open(&self.sink)
+        self.pool, self.bag = Pool(), bag
+        self.use(weights)
         self.families = describe_families(bag, self.pool.alloc(2 * bag.length, sizeof(Member)))
         self.nodes = <Node*>self.pool.alloc(bag.length + 1, sizeof(Node))
         self.scores = <float*>self.pool.alloc(bag.form_count + ROW, sizeof(float))
@@ -106,15 +91,23 @@ cdef class Odds:
             raise IndexError("there is no such token")
         return 0
 
-    cdef bint is_lesson(self, int outcome, int right) noexcept nogil:
-        """Whether there is something to learn of this outcome. If so, the sink takes its features as a gradient."""
-        cdef float error = error_of(self.scores[outcome], outcome == right)
-        self.learner.record(&self.sink, error)
-        return error != 0
+    cdef float score(self, int outcome) noexcept nogil:
+        if self.question == HEADS:
+            if self.token <= outcome < self.token + self.bag.tokens[self.token].size:
+                return -INFINITY
+            return self.score_arc(outcome, self.token)
+        if self.question == CHOICES:
+            return self.score_form(self.token, outcome)
+        return self.score_keeping(self.token) if outcome else 0
 
-    cdef void end_lesson(self) noexcept nogil:
-        self.learner.step_adagrad(RATE)
-        self.learner.open(&self.sink)
+    cdef list answer(self, int question, int token, int count, int right):
+        """The log probability of each outcome."""
+        self.question, self.token = question, token
+        self.predict(self.scores, count)
+        if right != NONE:
+            self.learn_softmax(self.scores, count, right, NEGLIGIBLE)
+            self.step(RATE)
+        return [self.scores[outcome] for outcome in range(count)]
 
     # Heads
 
@@ -170,16 +163,7 @@ cdef class Odds:
     def heads(self, int token, int right=NONE):
         """For each token, and last for none: the log probability that it is the head of this one."""
         self.check(token)
-        cdef int head, count = self.bag.length + 1, end = token + self.bag.tokens[token].size
-        for head in range(count):
-            self.scores[head] = -INFINITY if token <= head < end else self.score_arc(head, token)
-        normalise(self.scores, count)
-        if right == NONE:
-            return [self.scores[head] for head in range(count)]
-        for head in range(count):
-            if self.is_lesson(head, right):
-                self.score_arc(head, token)
-        self.end_lesson()
+        return self.answer(HEADS, token, self.bag.length + 1, right)
 
     # Labels
 
@@ -225,7 +209,7 @@ cdef class Odds:
         self.sink.count = 0
         self.add_label_features(token)
         total_rows(&self.sink, self.scores)
-        normalise(self.scores, count)
+        log_softmax(self.scores, count)
         for label in range(count):
             if self.scores[label] > self.scores[best]:
                 best = label
@@ -255,15 +239,15 @@ cdef class Odds:
         return found
 
     def learn_label(self, int token, int count, int right):
-        cdef int i, label
+        cdef int label
         cdef float error
         self.check(token)
         self.best_label(token, min(count, ROW))
         for label in range(min(count, ROW)):
-            error = error_of(self.scores[label], label == right)
-            for i in range(self.sink.count if error else 0):
-                note(&self.learner.gradient, self.sink.slots[i] + label, error)
-        self.end_lesson()
+            error = (label == right) - expf(self.scores[label])
+            if fabsf(error) > NEGLIGIBLE:
+                self.push_in_row(label, error)
+        self.step(RATE)
 
     # Choices
 
@@ -321,20 +305,13 @@ cdef class Odds:
         """The log probability of each of the token's choices, with its index in the input; likeliest form first."""
         self.check(token)
         cdef const Token* forms = self.bag.tokens[token].forms
-        cdef int i, count = self.bag.tokens[token].form_count
-        for i in range(count):
-            self.scores[i] = self.score_form(token, i)
-        normalise(self.scores, count)
-        if right == NONE:
-            return [(self.scores[i], forms[i].choice.index) for i in range(count)]
-        for i in range(count):
-            if self.is_lesson(i, i if forms[i].choice.index == right else NONE):
-                self.score_form(token, i)
-        self.end_lesson()
+        indices = [forms[i].choice.index for i in range(self.bag.tokens[token].form_count)]
+        log_probs = self.answer(CHOICES, token, len(indices), NONE if right == NONE else indices.index(right))
+        return list(zip(log_probs, indices))
 
     # Optional words
 
-    cdef float score_keeping(self, int token, object dropped) except? -1:
+    cdef float score_keeping(self, int token) noexcept nogil:
         cdef Sink* sink = &self.sink
         cdef const Node* m = &self.nodes[token]
         cdef const Node* h = self.above(m)
@@ -362,7 +339,7 @@ cdef class Odds:
                     state = T("required")
                 elif h.kin[i] > token:
                     state, waiting, rivals = T("waiting"), waiting + 1, rivals + (other.role == role)
-                elif dropped >> h.kin[i] & 1:
+                elif self.dropped & bit(i):
                     state = T("dropped")
                 else:
                     state, kept = T("kept"), kept + 1
@@ -380,10 +357,6 @@ cdef class Odds:
     def keeping(self, int token, dropped, int right=NONE):
         """The log probabilities of dropping and of keeping it. `dropped` has a bit for each earlier sibling that is."""
         self.check(token)
-        self.scores[False], self.scores[True] = 0, self.score_keeping(token, dropped)
-        normalise(self.scores, 2)
-        if right == NONE:
-            return self.scores[False], self.scores[True]
-        if self.is_lesson(True, right):
-            self.score_keeping(token, dropped)
-        self.end_lesson()
+        cdef const Node* head = self.above(&self.nodes[token])
+        self.dropped = sum([(dropped >> head.kin[i] & 1) << i for i in range(head.kin_count)])
+        return self.answer(KEEPING, token, 2, right)

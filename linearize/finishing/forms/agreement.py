@@ -9,7 +9,7 @@ from typing import Any
 from linearize.core.sentence import Word
 from linearize.treebank.trees import Tree
 from .backoff import Case, answers, checked, learn_rules
-from .links import Link, Links
+from .links import Link, as_tree, links_of
 from .tags import Tags, features, tags_of, with_features
 
 MIN_GAIN = 0.6  # the share of the disagreements by chance that must be absent, for a feature to agree
@@ -35,9 +35,9 @@ class Agreement:
 
     def supplied(self, tree: Tree) -> Tree:
         """The tree with all that agreement says of its determiners: French l' has no gender in some treebanks."""
-        links, words = Links(tree), list(tree)
+        nodes, words = as_tree(tree), list(tree)
         for index, word in enumerate(tree):
-            for link in links.of(index) if word.feats and word.upos == "DET" else ():
+            for link in links_of(nodes[index]) if word.feats and word.upos == "DET" else ():
                 passed = dict(self.passed(link, tree[link.source], tags_of(tree[link.source])))
                 if passed.keys() - features(tags_of(word)).keys():
                     feats = map("=".join, (passed | features(tags_of(word))).items())
@@ -59,9 +59,9 @@ def learn_agreement(trees: Sequence[Tree]) -> dict[str, Any]:
     pairs: dict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
     special: dict[tuple[str, str], list[Case]] = defaultdict(list)
     for tree in trees:
-        links = Links(tree)
+        nodes = as_tree(tree)
         for index, word in enumerate(tree):
-            for link in links.of(index) if word.feats else ():
+            for link in links_of(nodes[index]) if word.feats else ():
                 source = tree[link.source]
                 tags = tags_of(source)
                 for name, value in features(tags_of(word)).items():

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from linearize.core.sentence import Word
 from .agreement import Agreement
-from .links import Links
+from .links import as_tree, links_of, roles_of
 from .tags import CACHED, Tags, features, tags_of
 from .tagset import Tagset
 
@@ -26,16 +26,16 @@ class Concord:
         whole = [self.whole(word.lemma or word.form, tags_of(word)) for word in words]
         if all(whole):
             return list(filter(None, whole))
-        links = Links(words)
+        nodes = as_tree(words)
 
         @cache
         def complete(index: int, passed: int) -> Tags:
             word, agreed = words[index], dict[str, str]()
-            for link in links.of(index) if passed < MAX_LINKS else ():
+            for link in links_of(nodes[index]) if passed < MAX_LINKS else ():
                 if link.name in self.agreement.table:
                     source = whole[link.source] or complete(link.source, passed + 1)
                     agreed = dict(self.agreement.passed(link, words[link.source], source)) | agreed
-            tags = self.completed(word.lemma or word.form, tags_of(word), links.roles(index), tuple(agreed.items()))
+            tags = self.completed(word.lemma or word.form, tags_of(word), roles_of(nodes[index]), tuple(agreed.items()))
             is_asked = word.xpos or word.feats or passed or agreed.keys() & features(tags).keys()
             return tags if is_asked else (tags[0], None, None)
 

@@ -12,7 +12,7 @@ from linearize.treebank.trees import Tree
 from ..base import fit
 from .agreement import Agreement, learn_agreement
 from .lexicon import Lexicon
-from .links import Links
+from .links import as_tree, roles_of
 from .morphemes import learn_joints
 from .paradigms import Cell, Paradigms
 from .sounds import learn_onsets
@@ -36,12 +36,12 @@ def learn_tables(trees: Sequence[Tree], lexicon: Lexicon) -> tuple[dict[str, Any
     sightings: dict[Tags, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     roles: dict[Tags, Counter[str]] = defaultdict(Counter)
     for tree in trees:
-        links = Links(tree)
+        nodes = as_tree(tree)
         for index, word in enumerate(tree):
             if word.lemma is not None:
                 tags = with_features(tags_of(word), listed(tags_of(word)))
                 sightings[tags][key(word.lemma)][key(word.form)] += 1
-                roles[tags].update(links.roles(index))
+                roles[tags].update(roles_of(nodes[index]))
     agreement = learn_agreement(trees)
     for tree, supplied in zip(trees, map(Agreement(agreement).supplied, trees), strict=True):
         for given, word in zip(tree, supplied, strict=True):

@@ -1,17 +1,17 @@
-"""The words that a word might agree with, in a tree of the UD or the ClearNLP scheme."""
+"""The words that a word might agree with, in a tree of the UD or the ClearNLP scheme. Their order has no say."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from linearize.core.sentence import Word
+from linearize.core.tree import Node
 from linearize.english.words import RELATIVE_TAGS
 
 SUBJECTS = ("nsubj", "nsubjpass", "attr", "csubj", "csubjpass", "expl")  # the first that a clause has counts
 AUXILIARIES = ("aux", "auxpass", "cop")
 RELATIVE_CLAUSES = ("acl", "relcl")
 VERBS = ("VERB", "AUX", None)
-MAX_HELPERS = 4  # auxiliaries of one kind that tell a role
+MAX_AUXILIARIES = 4  # of one kind that tell a role
 MAX_STEPS = 20  # up a chain of conjuncts
 
 
@@ -21,85 +21,81 @@ class Link(NamedTuple):
     conjunction: str | None = None  # the lemma that joins further words to it
 
 
-class Links:
-    """Nothing here depends on the order of the words."""
+def as_tree(words: Sequence[Word]) -> list[Node]:
+    """Some schemes write their labels in capitals."""
+    nodes = Node.all_of(words)
+    for node in nodes:
+        node.relation = node.relation.lower()
+    return nodes
 
-    def __init__(self, words: Sequence[Word]) -> None:
-        self.words, self.labels = words, [(word.label or "").partition(":")[0].lower() for word in words]
-        self.dependents: dict[tuple[int, str], list[int]] = defaultdict(list)
-        for index, word in enumerate(words):
-            if word.head:
-                self.dependents[word.head - 1, self.labels[index]].append(index)
-        for siblings in self.dependents.values():
-            if len(siblings) > 1:
-                siblings.sort(key=self.description)
 
-    def description(self, index: int) -> list[str]:
-        word = self.words[index]
-        return [each or "" for each in (word.label, word.lemma, word.feats, word.xpos, word.upos, word.form)]
+def siblings(head: Node, relation: str) -> list[Node]:
+    """The dependents with that relation, in an order that owes nothing to the input's."""
+    found = head.dependents(relation)
+    return sorted(found, key=description) if len(found) > 1 else found
 
-    def head(self, index: int) -> int | None:
-        return head - 1 if (head := self.words[index].head) else None
 
-    def dependent(self, index: int, *labels: str) -> int | None:
-        return next((self.dependents[index, label][0] for label in labels if (index, label) in self.dependents), None)
+def description(node: Node) -> list[str]:
+    word = node.word
+    return [each or "" for each in (word.label, word.lemma, word.feats, word.xpos, word.upos, word.form)]
 
-    def roles(self, index: int) -> tuple[str, ...]:
-        """What tells a finite verb from a participle, say, where its features do not. The most telling comes last."""
-        label, head = self.labels[index], self.head(index)
-        clause = head if head is not None and label in AUXILIARIES else index
-        helpers = [each for name in AUXILIARIES for each in self.dependents.get((clause, name), ())[:MAX_HELPERS]]
-        lemmas = sorted(self.words[each].lemma or "" for each in helpers if each != index)
-        if not lemmas or self.words[index].upos not in VERBS:
-            return (label,)
-        return f"{label} +", " ".join([label if clause != index else "", *lemmas]).lower()
 
-    def of(self, index: int) -> Iterator[Link]:
-        """A link's name says all on which it may depend whether the two agree."""
-        upos, head = self.words[index].upos, self.head(index)
-        if upos in ("NOUN", "PROPN", "PRON"):  # they set the features
-            return
-        is_auxiliary = head is not None and self.labels[index] in AUXILIARIES
-        subject = self.subject(head if head is not None and is_auxiliary else index)
-        if head is not None and self.labels[index] == "cop" and self.words[head].upos == "VERB":
-            subject = next(filter(self.is_outer, self.dependents.get((head, "nsubj"), ())), subject)
-        if subject is not None:
-            helper = self.dependent(index, *reversed(AUXILIARIES))
-            kind = "verb" if upos in VERBS else upos
-            name = f"subject {kind} {'' if helper is None else self.words[helper].lemma}"
-            yield Link(name, subject, self.conjunction(subject))
-        if head is not None and not is_auxiliary:
-            yield Link(f"head {self.labels[index]} {upos}", head, self.conjunction(head))
+def first_dependent(head: Node, *relations: str) -> Node | None:
+    found = head.dependents(*relations)
+    return min(found, key=lambda each: (relations.index(each.relation), description(each))) if found else None
 
-    def subject(self, clause: int) -> int | None:
-        """A conjunct may share that of the first, and a relative pronoun stands for the noun."""
-        subject = None
-        for _ in range(MAX_STEPS):
-            if subject is None:
-                subject = self.dependent(clause, *SUBJECTS)
-            if (head := self.head(clause)) is None or self.labels[clause] != "conj":
-                break
-            clause = head
-        is_relative = subject is not None and self.labels[clause] in RELATIVE_CLAUSES and self.is_relative(subject)
-        return head if is_relative else subject
 
-    def is_outer(self, index: int) -> bool:
-        """As is `trouble` in `the trouble is that dogs bark`."""
-        return self.words[index].label == "nsubj:outer"
+def roles_of(node: Node) -> tuple[str, ...]:
+    """What tells a finite verb from a participle, say, where its features do not. The most telling comes last."""
+    clause = node.head if node.head and node.relation in AUXILIARIES else node
+    auxiliaries = (each for name in AUXILIARIES for each in siblings(clause, name)[:MAX_AUXILIARIES])
+    if node.word.upos not in VERBS or not (
+        lemmas := sorted(each.word.lemma or "" for each in auxiliaries if each is not node)
+    ):
+        return (node.relation,)
+    return f"{node.relation} +", " ".join([node.relation if clause is not node else "", *lemmas]).lower()
 
-    def is_relative(self, index: int) -> bool:
-        word = self.words[index]
-        is_bare = word.upos == "PRON" and not word.feats and not word.xpos
-        return is_bare or word.xpos in RELATIVE_TAGS or "Rel" in (word.feats or "")
 
-    def conjunction(self, index: int) -> str | None:
-        """It hangs on the first conjunct or on a later one."""
-        for _ in range(MAX_STEPS):
-            if not (conjuncts := self.dependents.get((index, "conj"))):
-                break
-            for conjunct in (index, *conjuncts):
-                for found in self.dependents.get((conjunct, "cc"), ()):
-                    if self.words[found].label != "cc:preconj":
-                        return (self.words[found].lemma or self.words[found].form).lower()
-            index = conjuncts[0]
-        return None
+def links_of(node: Node) -> Iterator[Link]:
+    """A link's name says all on which it may depend whether the two agree."""
+    upos, head = node.word.upos, node.head
+    if upos in ("NOUN", "PROPN", "PRON"):  # These set the features.
+        return
+    is_auxiliary = node.relation in AUXILIARIES
+    subject = subject_of(head if head and is_auxiliary else node)
+    if head and node.relation == "cop" and head.word.upos == "VERB":  # The trouble is that dogs bark.
+        subject = next((each for each in siblings(head, "nsubj") if each.label == "nsubj:outer"), subject)
+    if subject:
+        auxiliary = first_dependent(node, *reversed(AUXILIARIES))
+        name = f"subject {'verb' if upos in VERBS else upos} {auxiliary.word.lemma if auxiliary else ''}"
+        yield Link(name, subject.index, conjunction_of(subject))
+    if head and not is_auxiliary:
+        yield Link(f"head {node.relation} {upos}", head.index, conjunction_of(head))
+
+
+def subject_of(clause: Node) -> Node | None:
+    """A conjunct may share that of the first, and a relative pronoun stands for the noun."""
+    subject = None
+    for _ in range(MAX_STEPS):
+        subject = subject or first_dependent(clause, *SUBJECTS)
+        if (head := clause.head) is None or clause.relation != "conj":
+            break
+        clause = head
+    return head if subject and clause.relation in RELATIVE_CLAUSES and is_relative(subject.word) else subject
+
+
+def is_relative(word: Word) -> bool:
+    is_bare = word.upos == "PRON" and not word.feats and not word.xpos
+    return is_bare or word.xpos in RELATIVE_TAGS or "Rel" in (word.feats or "")
+
+
+def conjunction_of(node: Node) -> str | None:
+    """It hangs on the first conjunct or on a later one."""
+    for _ in range(MAX_STEPS):
+        if not (conjuncts := siblings(node, "conj")):
+            break
+        for found in (each for conjunct in (node, *conjuncts) for each in siblings(conjunct, "cc")):
+            if found.label != "cc:preconj":
+                return (found.word.lemma or found.word.form).lower()
+        node = conjuncts[0]
+    return None

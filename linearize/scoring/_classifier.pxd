@@ -1,0 +1,22 @@
+from libc.stdint cimport uint64_t
+
+from ._weights cimport Learner, Sink, Weights
+
+
+cdef class Classifier:
+    cdef Weights weights
+    cdef Learner learner  # None unless the weights are in training
+    cdef Sink sink
+
+    cdef void use(self, Weights weights) noexcept
+    cdef float score(self, int outcome) noexcept nogil
+    cdef void predict(self, float* log_probs, int count) noexcept nogil
+    cdef void push(self, int outcome, float amount) noexcept nogil
+    cdef void learn_softmax(self, const float* log_probs, int count, int right, float negligible) noexcept nogil
+    cdef void learn_logistic(self, int outcome, bint is_true, float negligible) noexcept nogil
+    cdef int best_in_row(self, uint64_t allowed, int right) noexcept nogil
+    cdef void push_in_row(self, int outcome, float amount) noexcept nogil
+    cdef void step(self, float rate) noexcept nogil
+
+
+cdef void log_softmax(float* scores, int count) noexcept nogil
