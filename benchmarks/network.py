@@ -13,8 +13,8 @@ import linearize
 from linearize import Linearizer, Sentence
 from linearize.core.budget import Budget
 from linearize.model.parts import NETWORK
+from linearize.scoring._incremental import FORMS
 from linearize.scoring._replay import Replay
-from linearize.scoring._steering import FORMS
 from linearize.scoring.network._network import instruction_sets
 from linearize.scoring.network.scorer import NetworkScorer
 from . import results
@@ -60,7 +60,7 @@ def arithmetic(model: Linearizer, sentences: list[Sentence], instruction_set: st
     for sentence in sentences:
         task = task_for(model, sentence, Budget())
         paths = [random.sample(range(FORMS, FORMS + len(sentence)), len(sentence)) for _ in range(ORDERS)]
-        started, decoder = process_time(), network.steer(task, 1)
+        started, decoder = process_time(), network.incremental_scorer(task, 1)
         task.budget.run(Replay(decoder, paths, len(sentence)))
         count, seconds = count + decoder.multiplications, seconds + process_time() - started
     values, peak = {"billions a second": count / seconds / 1e9}, PEAKS.get(instruction_set, 0) * gigahertz()

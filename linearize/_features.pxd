@@ -3,7 +3,7 @@ from libc.stdint cimport uint64_t
 from .encoding._bag cimport Token
 from .core._hashing cimport atom_t
 from .scoring._sums cimport Sums
-from .scoring._weights cimport Sink
+from .scoring._weights cimport Accumulator
 
 cdef enum:
     NOTHING = 0  # the leaf that stands for a missing position; all its atoms are 0
@@ -45,7 +45,7 @@ cdef struct Subtree:
 
 
 cdef struct Features:
-    Sink sink
+    Accumulator acc
     const Leaf* leaves
     const Token* tokens
     int length

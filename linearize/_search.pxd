@@ -136,7 +136,7 @@ cdef inline int edge_source(Search search, const Subtree* subtree, int side) noe
 
 
 cdef inline bint uses(const void* words, int token) noexcept nogil:
-    """For a token that has no twin."""
+    """For a token that has no duplicate."""
     cdef int counter = (<Words*>words).counter[token]
     return (<Words*>words).usage[counter // 64] >> counter % 64 & 1
 

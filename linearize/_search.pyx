@@ -86,7 +86,7 @@ cdef class Search(Kernel):
         self.sequence = <int*>self.pool.alloc(2 * bag.length, sizeof(int))
         self.lay_out_leaves()
         self.lay_out_counters()
-        weights.open(&self.features.sink)
+        weights.open(&self.features.acc)
         self.label_count = min(len(labels), ROW)
         self.labels = <atom_t*>self.pool.alloc(ROW, sizeof(atom_t))
         for index in range(self.label_count):
@@ -106,7 +106,7 @@ cdef class Search(Kernel):
 
     cdef int kind(self, int token) noexcept nogil:
         """Equal words without given dependents are interchangeable, and the first stands for all."""
-        return self.bag.tokens[token].twin if self.bag.tokens[token].size == 1 and not self.in_order else token
+        return self.bag.tokens[token].duplicate if self.bag.tokens[token].size == 1 and not self.in_order else token
 
     cdef uint64_t tags_of(self, const Token* form) noexcept:
         return self.bag.language.lexicon.allowed_tags(form.spelling.form, form.matching)
@@ -203,8 +203,8 @@ cdef class Search(Kernel):
     cdef float score_end(self, const Subtree* subtree) noexcept nogil:
         cdef int optional = self.bag.length - self.bag.required, kept = subtree.size - subtree.required
         if optional:
-            add2(&self.features.sink, T("kept of"), min(kept, KEPT_CLASSES), min(optional, KEPT_CLASSES))
-            add1(&self.features.sink, T("kept share"), KEPT_CLASSES * kept // optional)
+            add2(&self.features.acc, T("kept of"), min(kept, KEPT_CLASSES), min(optional, KEPT_CLASSES))
+            add1(&self.features.acc, T("kept share"), KEPT_CLASSES * kept // optional)
         return score_sentence(&self.features, subtree)
 
     cdef void end(self, Candidate* candidate) noexcept nogil:
@@ -216,11 +216,11 @@ cdef class Search(Kernel):
             candidate.score, candidate.ended = candidate.total * scale(self, whole.size), True
 
     cdef int choose_label(self, const Subtree* subtree) noexcept nogil:
-        """Its features stay in the sink."""
+        """Its features stay in the accumulator."""
         cdef float[ROW] scores
         cdef int label, best = 0
         describe_arc(&self.features, &self.subtrees[subtree.head], &self.subtrees[subtree.dependent], subtree.side)
-        total_rows(&self.features.sink, scores)
+        total_rows(&self.features.acc, scores)
         for label in range(self.label_count):
             best = label if scores[label] > scores[best] else best
         return best
@@ -233,7 +233,7 @@ cdef class Search(Kernel):
             candidate.total -= self.costs[self.leaves[head].form.form_id]
         else:
             self.start_scoring(&candidate, head, dependent, side)
-            settle(&self.features.sums, &self.features.sink)
+            settle(&self.features.sums, &self.features.acc)
         self.finish_scoring(&candidate)
         return candidate
 
@@ -250,7 +250,7 @@ cdef class Search(Kernel):
         if candidate.dependent >= 0 and self.label_count and not subtree.sides[subtree.side].outer_label:
             subtree.label = self.choose_label(subtree)
             subtree.sides[subtree.side].outer_label = self.labels[subtree.label]
-            self.features.sink.count = 0
+            self.features.acc.count = 0
         subtree.completion = score_completion(&self.features, subtree)
         cdef uint64_t* usage = &self.usage[index * blocks]
         if candidate.dependent < 0:
@@ -318,7 +318,7 @@ cdef class Search(Kernel):
         cdef int i
         for i in range(count):
             self.start_scoring(&batch[i], batch[i].head, batch[i].dependent, batch[i].side)
-        settle(&self.features.sums, &self.features.sink)
+        settle(&self.features.sums, &self.features.acc)
         for i in range(count):
             self.finish_scoring(&batch[i])
         for i in range(count):

@@ -13,11 +13,12 @@ from .core.options import Options
 from .core.sentence import Markup, Ordering, Sentence, SentenceLike, as_sentence, reworded, spaced_text
 from .formats.raw import find_pieces
 from .jobs.correcting import Correction, CorrectJob
+from .jobs.inflecting import InflectJob
 from .jobs.ordering import OrderJob
 from .jobs.sampling import SampleJob
 from .jobs.scoring import Appraisal, AppraiseJob, ScoreJob
 from .model.model import Model
-from .model.parts import DETOKENIZER, GRAMMAR, INFLECTOR
+from .model.parts import DETOKENIZER, GRAMMAR
 from .pipeline.job import Job
 from .pipeline.run import run, run_one
 from .storage.files import FilePath, replacing
@@ -123,8 +124,7 @@ class Linearizer:
     def inflect(self, words: SentenceLike) -> Sentence:
         """The words in the order given, with forms made from their lemmas, tags and features."""
         sentence = as_sentence(words)
-        inflect, may_contract = self.model[INFLECTOR].inflect, not sentence.markup.has_forms
-        return Sentence(inflect(settled(sentence), self.model.language.share, may_contract), id=sentence.id)
+        return run_one(InflectJob(self.model, {}), reworded(sentence, settled(sentence), sentence.markup))
 
     def tokenize(self, text: str) -> Sentence:
         """A sentence as people type it, split into words and marks. As with `--from raw`, its orders are spaced."""

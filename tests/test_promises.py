@@ -119,9 +119,9 @@ def test_a_search_stops_at_the_first_look_at_the_clock_past_its_deadline(english
     looks, star = count(), [Word(f"w{index}", head=min(index, 1)) for index in range(40)]
     monkeypatch.setattr("linearize.core.budget.clock", lambda: next(looks))
     assert english.order(star, engine=engine, timeout=3, beam=200).fallback
-    hurried = next(looks)
+    is_greedy = next(looks)
     english.order(star, engine=engine, timeout=10**6, beam=200, steps=10**6)
-    assert 3 < hurried < (next(looks) - hurried) / 3
+    assert 3 < is_greedy < (next(looks) - is_greedy) / 3
 
 
 def test_a_timeout_lifts_the_step_limit_unless_steps_are_given():

@@ -49,7 +49,7 @@ def order(**choices: Any) -> None:
     \b
     Examples:
       echo "arrived . dog The" | linearize order
-      linearize order trees.conllu --to conllu -o ordered.conllu
+      linearize order trees.conllu -o ordered.conllu
       linearize order bags.txt --nbest 5 --jobs 2 --to jsonl
       linearize order lemmas.jsonl --inflect --detokenize --lm openai-community/gpt2
       linearize order content.jsonl --complete --detokenize

@@ -27,7 +27,7 @@ def score(**choices: Any) -> None:
     \b
     Examples:
       printf "The dog barks .\\ndog The barks .\\n" | linearize score
-      linearize score typed.txt --from raw --to jsonl
+      linearize score typed.txt --to jsonl
       linearize score candidates.txt --lm openai-community/gpt2 -o scores.tsv
     """
     batches.run(score_file, **choices)

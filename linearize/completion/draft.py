@@ -16,7 +16,7 @@ class Draft(NamedTuple):
     """
 
     words: Sequence[Word]
-    polish: Callable[[Sequence[Word]], Sequence[Word]]  # adds to its ordered words, and marks them
+    postprocess: Callable[[Sequence[Word]], Sequence[Word]]  # adds to its ordered words, and marks them
     score: float = 0  # added to the score of its best order
     fallback: bool = False  # whether the time ran out
     warnings: Sequence[tuple[int, str]] = ()  # each with the index of its word

@@ -106,7 +106,7 @@ def rearranged(Table table not None, list order not None):
     return other
 
 
-def is_analysed(words):
+def is_parsed(words):
     """Whether every word has both tags, a head and a label."""
     cdef Table table = as_table(words)
     cdef Row row

@@ -11,7 +11,7 @@ cdef struct Window:
     bint optional
 
 
-cdef class Windows:
+cdef class PositionWindows:
     cdef Pool pool
     cdef readonly int size, required
     cdef readonly list positions, later  # by word: its `position`, and the words that it must come before

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from ._word import Word
 
-class Windows:
+class PositionWindows:
     size: int
     required: int
     positions: list[int | None]

@@ -57,7 +57,7 @@ def meets_constraints(words, order):
     return True
 
 
-cdef class Windows:
+cdef class PositionWindows:
     def __init__(self, words, sources):
         """Here the words are numbered in the order of `sources`, which has their indices."""
         cdef int word, other, position, size = len(words)
@@ -198,7 +198,7 @@ def find_conflict(words):
     """If no order meets the constraints: the index of a word to blame, and what is wrong. Else None."""
     if first_constrained(words) is None:
         return None
-    cdef Windows windows = Windows(words, range(len(words)))
+    cdef PositionWindows windows = PositionWindows(words, range(len(words)))
     if windows.lengths:
         return None
     blamed = sorted(windows.cycle() if windows.stuck else windows.crowd(windows.required) | windows.crowd(windows.size))

@@ -13,7 +13,7 @@ from .lazy import clock
 UNLIMITED = 2**62
 MAX_WIDTH = 100_000  # of a beam, or an n-best list
 WORK_PER_SECOND = 10**8  # roughly
-TIMED_SLICE, HURRIED_SLICE, UNTIMED_SLICE = 10_000, 50_000, 1_000_000
+TIMED_SLICE, GREEDY_SLICE, UNTIMED_SLICE = 10_000, 50_000, 1_000_000
 GRACE = 0.05  # seconds past the deadline, in which a search may finish in a hurry
 MAX_STEP = 3_000_000  # under a timeout, the most work between two looks at the clock
 
@@ -28,7 +28,7 @@ class Sliced(Protocol):
 
 
 class Narrowing(Sliced, Protocol):
-    def hurry(self) -> None:
+    def finish_greedily(self) -> None:
         """Finish in the quickest way."""
 
 
@@ -89,9 +89,6 @@ class Budget:
     def with_grace(self) -> "Budget":
         return replace(self, deadline=self.deadline + GRACE)
 
-    def untimed(self) -> "Budget":
-        return replace(self, deadline=math.inf)
-
     def run(self, search: Sliced) -> bool:
         """Run a kernel here and now; return whether it ended before the time was up."""
         work = UNTIMED_SLICE if self.deadline == math.inf else TIMED_SLICE
@@ -107,11 +104,11 @@ class Budget:
         return (yield search, self)
 
     def finish(self, search: Narrowing) -> Steps[bool]:
-        """Have a kernel run to its end; return whether it had to hurry."""
+        """Have a kernel run to its end; return whether it had to finish greedily."""
         if (yield search, self):
             return False
-        search.hurry()
-        while not search.advance(HURRIED_SLICE):
+        search.finish_greedily()
+        while not search.advance(GREEDY_SLICE):
             if self.is_overdue():
                 raise OutOfTime
         return True

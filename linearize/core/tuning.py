@@ -12,6 +12,7 @@ from .errors import require_count
 
 DEFAULTS = Path(__file__).parents[1] / "data" / "tuning.json"
 MAX_WEIGHT = 1000
+STORED_THRESHOLD = "slack"  # This is the name in model files.
 
 
 class Weighting(NamedTuple):
@@ -19,15 +20,18 @@ class Weighting(NamedTuple):
 
     weight: float  # of a nat, in the engine's units
     width: int  # of the beam; for another engine, how many orders are reranked
-    slack: float = math.inf  # the beam threshold: how far behind the best a prefix or an order may fall
+    threshold: float = math.inf  # the beam threshold: how far behind the best a prefix or an order may fall
 
     @classmethod
     def checked(cls, stored: Mapping[str, Any]) -> Self:
-        weighting = cls(**stored)
+        weighting = cls(stored["weight"], stored["width"], stored.get(STORED_THRESHOLD, math.inf))
         require_count("a scorer's width", weighting.width, MAX_WIDTH)
-        if not (0 < weighting.weight < MAX_WEIGHT and weighting.slack >= 0):
+        if not (0 < weighting.weight < MAX_WEIGHT and weighting.threshold >= 0):
             raise ValueError("a scorer's weighting is out of range")
         return weighting
+
+    def stored(self) -> dict[str, Any]:
+        return {"weight": self.weight, "width": self.width, STORED_THRESHOLD: self.threshold}
 
 
 class Tuning(NamedTuple):

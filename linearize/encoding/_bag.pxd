@@ -10,7 +10,7 @@ from ._constraints cimport Constraints
 cdef enum:
     FREE = -1  # as a head: none is given
     ROOT = -2
-    MAX_TRAITS = 6
+    MAX_TAG_FEATURES = 6
     SMALL_LEMMA = 6  # habits of capitalisation, beyond the counted ones
     NAME = 7
     HABITS = 8
@@ -19,7 +19,7 @@ cdef enum:
 # How a form stands among the choices of its word.
 cdef struct Choice:
     int index        # in the input
-    atom_t rivals    # identifies the set of choices
+    atom_t alternatives    # identifies the set of choices
     float log_share  # of their frequency in the treebank
     int sightings    # its own frequency, up to MAX_SIGHTINGS
 
@@ -36,7 +36,7 @@ cdef struct Token:
     uint64_t matching  # the tags that agree with what is given
     Guesses guesses
     atom_t label, relation, lemma, feats  # 0 where not given; the relation is the label without its subtype
-    atom_t traits[MAX_TRAITS]  # the single features
+    atom_t tag_features[MAX_TAG_FEATURES]  # the single features
     atom_t inflection  # those of them that bear most on order; 0 if it has none
     atom_t lexeme      # the lemma, even of a rare form; without one, the lower-cased form
     int letters        # of the form
@@ -45,7 +45,7 @@ cdef struct Token:
     atom_t spelt       # the same, before Unicode is composed
     int head           # a token index, FREE or ROOT
     int size           # the given subtree is tokens[i : i + size]
-    int twin           # the first sibling with an equal subtree; the token itself if there is none
+    int duplicate           # the first sibling with an equal subtree; the token itself if there is none
     int source         # index in the input
     bint optional
     # What it stands for

@@ -10,7 +10,7 @@ class Bag:
     length: int
     fragments: int
     required: int
-    flexible: bool
+    has_alternatives: bool
     form_count: int
     pairs: list[tuple[int, int, int]]
     schedule: Schedule | None

@@ -75,7 +75,7 @@ cdef int sign_subtrees(Token* tokens, int length, int* upward, int* waiting) exc
 
 
 cdef int sign_constraints(Token* tokens, words) except -1:
-    """A word that a constraint names is required, and no subtree that has it is another's twin."""
+    """A word that a constraint names is required, and no subtree that has it is another's duplicate."""
     cdef int i
     looks = [fold(fold(tokens[i].signature, tokens[i].spelt), tokens[i].optional) for i in range(len(words))]
     for i, role in Roles(words, looks).hashes().items():
@@ -145,22 +145,22 @@ cdef class Bag:
         for i in range(length):
             places[i] = Place(unsorted[i].signature, unsorted[i].spelt, unsorted[i].head, i)
         qsort(places, length, sizeof(Place), compare_places)
-        # Positions and twins count from the first sibling until the head's own position is known.
-        cdef int offset = 0, twin = 0
+        # Positions and duplicates count from the first sibling until the head's own position is known.
+        cdef int offset = 0, duplicate = 0
         for i in range(length):
             if i and max(places[i].head, FREE) != max(places[i - 1].head, FREE):
                 offset = 0
             if not offset or places[i].signature != places[i - 1].signature:
-                twin = offset
+                duplicate = offset
             position[places[i].source] = offset
-            unsorted[places[i].source].twin = twin
+            unsorted[places[i].source].duplicate = duplicate
             offset += unsorted[places[i].source].size
         cdef Token* token
         for i in reversed(range(length)):
             token = &unsorted[upward[i]]
             if token.head >= 0:
                 token.head = position[token.head]
-                token.twin += token.head + 1
+                token.duplicate += token.head + 1
                 position[token.source] += token.head + 1
             else:
                 self.fragments += 1
@@ -229,9 +229,9 @@ cdef class Bag:
         return True
 
     def outline(self):
-        """For each token: its head, twin and size, and the atoms of its form, label, XPOS and UPOS."""
+        """For each token: its head, duplicate and size, and the atoms of its form, label, XPOS and UPOS."""
         cdef Token t
-        return [(t.head, t.twin, t.size, t.text, t.label, t.xpos, t.upos) for t in self.tokens[:self.length]]
+        return [(t.head, t.duplicate, t.size, t.text, t.label, t.xpos, t.upos) for t in self.tokens[:self.length]]
 
     def fluency(self, order):
         """The mean of the two n-gram models' log probabilities for an order of input indices."""
@@ -270,7 +270,7 @@ cdef class Bag:
         return [*shares, model.score(&context, END, &after)]
 
     @property
-    def flexible(self):
+    def has_alternatives(self):
         """Whether there are forms to choose or words to leave out."""
         return self.form_count > self.required
 

@@ -26,7 +26,7 @@ cdef enum:
     ARC = 2
 
 
-cdef struct Link:
+cdef struct RoleArc:
     int start, end, kind
 
 
@@ -39,7 +39,7 @@ cdef struct Role:
 cdef class Roles:
     cdef Pool pool
     cdef Role* roles  # and room for a copy
-    cdef Link* links
+    cdef RoleArc* links
     cdef int size, link_count
     cdef atom_t* seen  # open hash set
     cdef int seen_mask
@@ -50,7 +50,7 @@ cdef class Roles:
         cdef int index, other
         self.pool, self.size, self.seen_mask = Pool(), len(words), (2 << len(words).bit_length()) - 1
         self.roles = <Role*>self.pool.alloc(2 * self.size, sizeof(Role))
-        self.links = <Link*>self.pool.alloc(self.size + sum(map(len, later)), sizeof(Link))
+        self.links = <RoleArc*>self.pool.alloc(self.size + sum(map(len, later)), sizeof(RoleArc))
         self.seen = <atom_t*>self.pool.alloc(self.seen_mask + 1, sizeof(atom_t))
         for index, word in enumerate(words):
             self.roles[index].named |= bool(word.position or word.before)
@@ -64,12 +64,12 @@ cdef class Roles:
             self.roles[index].hash = fold(fold(looks[index], <long long>(word.position or 0)), self.roles[index].named)
 
     cdef void link(self, int start, int end, int kind) noexcept:
-        self.links[self.link_count] = Link(start, end, kind)
+        self.links[self.link_count] = RoleArc(start, end, kind)
         self.link_count += 1
 
     cdef void refine(self) noexcept:
         cdef Role* roles = self.roles
-        cdef Link link
+        cdef RoleArc link
         cdef int index
         for link in self.links[:self.link_count]:
             roles[link.start].around += fold(roles[link.end].hash, link.kind)

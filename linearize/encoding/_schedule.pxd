@@ -1,4 +1,4 @@
-from linearize.core._windows cimport Window, Windows, first_place, last_place
+from linearize.core._windows cimport Window, PositionWindows, first_place, last_place
 
 cdef enum:
     MAX_LENGTHS = 64
@@ -12,7 +12,7 @@ cdef struct Agenda:
     short due[MAX_LENGTHS]  # by length: the next word's window must close by this place; or RULED_OUT
 
 
-cdef class Schedule(Windows):
+cdef class Schedule(PositionWindows):
     cdef size_t agenda_size  # in bytes
     cdef int targets[MAX_LENGTHS]  # the lengths that a search may aim at
     cdef int target_count

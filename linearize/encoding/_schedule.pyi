@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
-from linearize.core._windows import Windows
+from linearize.core._windows import PositionWindows
 
-class Schedule(Windows):
+class Schedule(PositionWindows):
     work: int
     def nearest(self, order: Sequence[int]) -> list[int]: ...

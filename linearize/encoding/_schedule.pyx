@@ -13,9 +13,9 @@ from libc.string cimport memcpy, memset
 from linearize.core._memory cimport NONE
 
 
-cdef class Schedule(Windows):
+cdef class Schedule(PositionWindows):
     def __init__(self, words, sources):
-        Windows.__init__(self, words, sources)
+        PositionWindows.__init__(self, words, sources)
         cdef int token, other, count = 0, lengths = len(self.lengths)
         if not lengths:
             raise ValueError("no order meets the constraints")

@@ -16,7 +16,7 @@ from linearize.core._word cimport choose
 from linearize.language._language cimport Language
 from linearize.language._lexicon cimport Lexicon
 from linearize.language._spelling cimport SMALL, Spelling, spell
-from ._bag cimport FREE, HABITS, MAX_TRAITS, NAME, ROOT, SMALL_LEMMA, Choice
+from ._bag cimport FREE, HABITS, MAX_TAG_FEATURES, NAME, ROOT, SMALL_LEMMA, Choice
 
 from linearize.core import writing
 from linearize.core._word import split_phrase
@@ -48,13 +48,13 @@ cdef inline atom_t feature_atom(Text feats, const char* name) noexcept:
 
 cdef void read_features(Text feats, Token* token) noexcept:
     cdef int i
-    cdef Text trait
+    cdef Text tag_feature
     token.inflection = feature_atom(feats, b"Case=") + feature_atom(feats, b"PronType=")
     token.inflection += feature_atom(feats, b"VerbForm=")
-    for i in range(MAX_TRAITS):
+    for i in range(MAX_TAG_FEATURES):
         if feats.size >= 0:
-            trait = up_to(feats, b"|")
-            token.traits[i], feats = text_atom(trait), skip(feats, trait.size + 1)
+            tag_feature = up_to(feats, b"|")
+            token.tag_features[i], feats = text_atom(tag_feature), skip(feats, tag_feature.size + 1)
 
 
 cdef int capital_habit(const Row* row, int counted) except -1:
@@ -141,14 +141,14 @@ cdef int compare_forms(const void* first, const void* second) noexcept nogil:
 
 cdef void compare_frequencies(Token* forms, int count, Lexicon lexicon) noexcept:
     cdef long long seen, total = 0
-    cdef atom_t rivals = 0
+    cdef atom_t alternatives = 0
     cdef int i
     for i in range(count):
         total += lexicon.frequency(fold(forms[i].spelling.lower, 0)) + 1
-        rivals += fold(forms[i].spelling.lower, 1)
+        alternatives += fold(forms[i].spelling.lower, 1)
     for i in range(count):
         seen = lexicon.frequency(fold(forms[i].spelling.lower, 0))
-        forms[i].choice = Choice(i, rivals, logf((seen + 1) / <float>total), min(seen, MAX_SIGHTINGS))
+        forms[i].choice = Choice(i, alternatives, logf((seen + 1) / <float>total), min(seen, MAX_SIGHTINGS))
 
 
 cdef int read_choice(Bag bag, Word choice, Token* token) except -1:

@@ -59,7 +59,7 @@ def refuse_partial_trees(engine: str, words: Sequence[Word], bag: Bag) -> Refusa
     if bag.fragments > 1:
         index = max(index for index, word in enumerate(words) if word.head is None)
         return index, f"has no head, and the {engine} engine needs a full tree; give all heads"
-    if bag.flexible:
+    if bag.has_alternatives:
         index = next(index for index, word in enumerate(words) if word.optional or len(word.choices or ()) > 1)
         return index, f"is optional or has choices, which the {engine} engine does not take; settle it"
     return refuse_unpaired(engine, bag)
@@ -95,14 +95,15 @@ class Curriculum(NamedTuple):
     epochs: int
     settings: Sequence[Setting]  # the mix to train on
     dropout: float = 0  # the share of features that each example is learnt without
-    pretrained_epochs: int = 0  # if it first learns from the plain text, as the analyser parses it
+    pretrained_epochs: int = 0  # if it first learns from the plain text, as the parser parses it
     lifted: bool = True  # whether the heads given in training are those of the projective tree
     table_bits: int = 22  # at most; a weight is a byte
 
 
-class Student(Linear):
+class Trainable(Linear):
     """A component that learns from trees, in epochs."""
 
+    title: ClassVar[str | None] = None  # This is shown to users in place of the name in model files.
     curriculum: ClassVar[Curriculum]
     option_types: ClassVar[dict[str, Callable[[Any], Any]]] = {}  # those of `train` that it keeps; how to check each
 

@@ -76,7 +76,7 @@ class NetworkSampler(Sampler):
         random, results = chance_for(task), list[Result]()
         for done in range(0, count, batch):
             chances = [[random.random() for _ in range(bag.length + 1)] for _ in range(min(batch, count - done))]
-            draws = Draws(self.network.steer(task, 1), bag, chances)
+            draws = Draws(self.network.incremental_scorer(task, 1), bag, chances)
             if not (yield from (task.budget if results else task.budget.with_grace()).spend(draws)):
                 break
             for logprob, path in draws.results():

@@ -7,7 +7,7 @@ from itertools import product
 from linearize.completion.trees.choices import Rule
 from linearize.completion.trees.clauses import ASKING, COPULA, INVERTED, NEGATED, OTHER, VERB, chain_key
 from linearize.completion.trees.decisions import UD
-from linearize.completion.trees.nodes import NOTHING, Features, Helper, Outcome, as_features, written
+from linearize.completion.trees.nodes import NOTHING, Features, FunctionWord, Outcome, as_features, written
 from linearize.completion.trees.vocabulary import (
     DECLINED,
     DECLINING,
@@ -66,10 +66,10 @@ def rules() -> Iterator[Rule]:
     """Slots and keys, with the outcomes that replace those which were seen."""
     for feature, lemmas in MODALS.items():
         yield "modal", (feature,), [Outcome(lemma) for lemma in lemmas if lemma not in ("ought", "need")]
-    yield "negation", (NEGATIVE,), [Outcome("", (Helper("not", "PART", "", NEGATIVE, "advmod"),))]
-    yield "marker", (QUESTION,), [Outcome("", (Helper("whether", "SCONJ", "", "", "mark"),))]
+    yield "negation", (NEGATIVE,), [Outcome("", (FunctionWord("not", "PART", "", NEGATIVE, "advmod"),))]
+    yield "marker", (QUESTION,), [Outcome("", (FunctionWord("whether", "SCONJ", "", "", "mark"),))]
     for definite, lemma in ("Definite=Def", "the"), ("Definite=Ind", "a"):
-        article = Outcome("", (Helper(lemma, "DET", "", f"{definite}|PronType=Art", "det"),))
+        article = Outcome("", (FunctionWord(lemma, "DET", "", f"{definite}|PronType=Art", "det"),))
         for number in "", "Sing", "Plur", "Ptan":
             yield "article", (UD, definite, number, ""), [NOTHING if lemma == "a" and number[:1] == "P" else article]
             yield "article", (UD, definite, number, POSSESSED), [NOTHING]
@@ -95,17 +95,17 @@ def chain(kind: str, form: str, frame: Features, is_negated: bool, question: str
     lacks_auxiliary = is_finite and kind == VERB and not links
     if EMPHATIC in frame or (is_negated and is_command) or (lacks_auxiliary and (is_negated or is_inverted)):
         links.insert(0, ("do", "aux", INFINITIVE))
-    helpers = []
+    function_words = []
     for lemma, label, following in links:
-        helpers.append(Helper(lemma, "AUX", "", form, label))
+        function_words.append(FunctionWord(lemma, "AUX", "", form, label))
         form = following
-    order = [*map(str, range(len(helpers))), "head"]
+    order = [*map(str, range(len(function_words))), "head"]
     if is_negated:
         order.insert(int(is_finite), "negation")
     if is_inverted:
         order.insert(1, "subject")
-        order = ["head", *order[:-1]] if question == ASKING and helpers else ["question", *order]
-    return Outcome(form, tuple(helpers), tuple(order) if len(order) > 1 else ())
+        order = ["head", *order[:-1]] if question == ASKING and function_words else ["question", *order]
+    return Outcome(form, tuple(function_words), tuple(order) if len(order) > 1 else ())
 
 
 def with_english(vocabulary: Vocabulary, trees: Sequence[Tree]) -> tuple[Vocabulary, Iterable[Rule]]:

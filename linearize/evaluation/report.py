@@ -129,8 +129,8 @@ def evaluate(
         samples = bleu.resample([each.counts for each in judged])
         interval = half_interval(samples)
     if compare is not None:
-        rivals = enumerate(aligned(compare, len(expected), "outputs"))
-        counts = [judge(expected[index], orders[:1], bleu).counts for index, orders in rivals]
+        alternatives = enumerate(aligned(compare, len(expected), "outputs"))
+        counts = [judge(expected[index], orders[:1], bleu).counts for index, orders in alternatives]
         other, others = bleu.score(counts), bleu.resample(counts)
         chance = p_value(other - scores.bleu, samples, others)
         comparison = Comparison(bleu=other, confidence=half_interval(others), p_value=chance)

@@ -21,10 +21,10 @@ from .base import Example, Finisher, fit
 from .capitals import with_capitals, with_first_capital
 from .conventions import is_word
 from .forms.agreement import Agreement
-from .forms.concord import Concord
 from .forms.given import GivenForms, plain
 from .forms.learning import learn_tables
 from .forms.lexicon import Lexicon
+from .forms.resolver import AgreementResolver
 from .forms.sounds import Sounds, learn_sound_forms
 from .forms.speller import Speller
 from .forms.suffixes import last_vowel, starts_with_vowel
@@ -55,11 +55,11 @@ class Inflector(Finisher):
         self.capitals = {self.key(lemma): lemma for lemma in tables.get("capitals", ())}
         self.composer, self.speller = composer, Speller(tables, composer or weights)
         self.sounds = Sounds(tables.get("onsets", {}), tables.get("sound forms", ()))
-        table, self.concord = self.speller.table, None
+        table, self.resolver = self.speller.table, None
         if weights.version > 1:
             tagset = Tagset(table, tables["counts"], self.speller.paradigms.cells)
-            self.concord = Concord(tagset, Agreement(tables["agreement"]), self.key)
-        self.spell = lru_cache(CACHED)(self.speller.forms if self.concord else table.first_version)
+            self.resolver = AgreementResolver(tagset, Agreement(tables["agreement"]), self.key)
+        self.spell = lru_cache(CACHED)(self.speller.forms if self.resolver else table.first_version)
         self.given = GivenForms(self.speller, self.spell)
 
     def pack(self) -> Part:
@@ -173,7 +173,7 @@ class Inflector(Finisher):
 
     def tags(self, words: Sequence[Word]) -> list[Tags]:
         """Each word's tags, with the features that it lacks and without a stale XPOS. Any order of the words serves."""
-        return self.concord.tags(words) if self.concord else list(map(tags_of, words))
+        return self.resolver.tags(words) if self.resolver else list(map(tags_of, words))
 
     def candidates(self, word: Word, tags: Tags) -> list[str]:
         """Lower-cased forms, likeliest first, for a word and its whole set of tags."""

@@ -111,7 +111,7 @@ class CompleteJob(Job[list[Ordering]]):
 
     def finished(self, ordering: Ordering, draft: Draft, given: Sentence, score: float, item: Item) -> Ordering:
         """An ordering of a draft, as one of the given words."""
-        words = tuple(draft.polish(ordering.words))
+        words = tuple(draft.postprocess(ordering.words))
         forms, fallback = [word.form for word in words], ordering.fallback or draft.fallback
         build = partial(tuple, words)
         done = replace(ordering, text=" ".join(forms), score=score, fallback=fallback, given=given, build_words=build)

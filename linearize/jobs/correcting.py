@@ -12,12 +12,12 @@ from linearize.model.model import Model
 from linearize.model.parts import BEAM
 from linearize.pipeline.job import Job
 from linearize.pipeline.prepare import Item
-from .passage import Passage, Swap, swapped
+from .window import Swap, TextWindow, swapped
 
 MARGIN = 1.0  # nats
-MAX_MOVES = 4  # in a passage
-PASSAGE, STRIDE = 40, 20  # A longer sentence is taken in overlapping passages, so time grows with its length alone.
-CONTEXT = 3  # words that stay in place where a passage is cut off
+MAX_MOVES = 4  # in a window
+WINDOW, STRIDE = 40, 20  # A longer sentence is taken in overlapping windows, so time grows with its length alone.
+CONTEXT = 3  # words that stay in place where a window is cut off
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +67,7 @@ class CorrectJob(Job[Correction]):
         if not meets_constraints(sentence.rows, order):
             cause = "the words are not in an order that meets their constraints, and `correct` moves only a few"
             raise error_at(sentence, 0, f"{cause}; use `order`, or remove the constraints")
-        for start in () if item.is_foreign else list_passages(len(order)):
+        for start in () if item.is_foreign else list_windows(len(order)):
             for swap, gain in (yield from self.improve(item, order, start)):
                 moves.append(as_move([given[index].form for index in order], swap, gain))
                 order = swapped(order, swap)
@@ -76,9 +76,9 @@ class CorrectJob(Job[Correction]):
         return Correction(text=self.text(item, order), moves=tuple(moves), words=words, id=sentence.id, given=sentence)
 
     def improve(self, item: Item, order: list[int], start: int) -> Steps[list[tuple[Swap, float]]]:
-        """The moves for the passage that begins at `start`, each with its gain."""
-        indices, words = order[start : start + PASSAGE], item.sentence.words
-        passage, size = Passage(self.model, [words[index] for index in indices], item.budget), len(indices)
+        """The moves for the window that begins at `start`, each with its gain."""
+        indices, words = order[start : start + WINDOW], item.sentence.words
+        window, size = TextWindow(self.model, [words[index] for index in indices], item.budget), len(indices)
         first, last = CONTEXT if start else 0, size - CONTEXT if start + size < len(order) else size
         chances = math.log(len(order) / size)  # The longer the sentence, the more moves look good by chance.
         visited, made = [list(range(size))], list[tuple[Swap, float]]()
@@ -89,7 +89,7 @@ class CorrectJob(Job[Correction]):
 
         while len(made) < MAX_MOVES:
             cost, now = chances + self.model.tuning.correction_further_cost * bool(made), visited[-1]
-            offers = yield from passage.moves(now, first, last)
+            offers = yield from window.moves(now, first, last)
             offers = [(odds - cost, swap) for odds, swap in offers]
             good = [(gain, swap) for gain, swap in offers if gain > self.margin and is_allowed(swapped(now, swap))]
             if not good:
@@ -110,9 +110,9 @@ class CorrectJob(Job[Correction]):
         return ("\t" if has_phrases else " ").join(item.sentence.words[index].form for index in order)
 
 
-def list_passages(length: int) -> list[int]:
+def list_windows(length: int) -> list[int]:
     """Where each begins."""
-    last = max(length - PASSAGE, 0)
+    last = max(length - WINDOW, 0)
     return [*range(0, last, STRIDE), last] if length > 1 else []
 
 

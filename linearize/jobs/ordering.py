@@ -6,7 +6,7 @@ from linearize.core.budget import OutOfTime, Steps
 from linearize.core.errors import InputError
 from linearize.core.sentence import Ordering, Sentence, failed
 from linearize.encoding.task import Result, Task
-from linearize.engines.last_resort import last_resort
+from linearize.engines.fallback import fallback_result
 from linearize.pipeline.job import Job
 from linearize.pipeline.prepare import Item, require_one_sentence
 
@@ -25,7 +25,7 @@ class OrderJob(Job[list[Ordering]]):
         try:
             results = yield from search
         except OutOfTime:
-            results = [last_resort(task.bag)]
+            results = [fallback_result(task.bag)]
         return self.conclude(item, name, task, results, count)
 
     def skipped(self, error: InputError, given: Sentence) -> list[Ordering]:

@@ -37,7 +37,7 @@ class SampleJob(OrderJob):
     def sampler(self, item: Item, bag: Bag) -> Sampler:
         if isinstance(self.engines.given, Sampler):
             return self.engines.given
-        is_tree = bag.fragments == 1 and not bag.flexible and (bag.length > 1 or GRAMMAR in item.model.engines)
+        is_tree = bag.fragments == 1 and not bag.has_alternatives and (bag.length > 1 or GRAMMAR in item.model.engines)
         if self.wanted == GRAMMAR.name or (self.wanted == "auto" and is_tree):
             return item.model[GRAMMAR]
         if self.options.get("network") is False:

@@ -16,7 +16,7 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 
-class Level(NamedTuple):
+class NgramLevel(NamedTuple):
     """The n-grams of one order, sorted. Indices point into the level below."""
 
     prefixes: Ints
@@ -62,9 +62,9 @@ def estimate(tokens: Ints, size: int, minimum_counts: Sequence[int], *, resoluti
     return build_trie(scored, resolution)
 
 
-def count_levels(tokens: Ints, size: int, order: int) -> list[Level]:
+def count_levels(tokens: Ints, size: int, order: int) -> list[NgramLevel]:
     ids, zeros = np.arange(size), np.zeros(size, np.int64)
-    levels = [Level(zeros, ids, zeros, np.bincount(tokens, minlength=size), ids == START)]
+    levels = [NgramLevel(zeros, ids, zeros, np.bincount(tokens, minlength=size), ids == START)]
     nodes = tokens.astype(np.int64)  # of the n-gram that ends at each position; -1 where it would cross a START
     for _ in range(1, order):
         ends = 1 + np.flatnonzero((nodes[:-1] >= 0) & (tokens[1:] != START))
@@ -72,7 +72,7 @@ def count_levels(tokens: Ints, size: int, order: int) -> list[Level]:
         prefixes, words = np.divmod(keys, size)
         suffixes = np.empty(len(keys), np.int64)
         suffixes[found] = nodes[ends]
-        levels.append(Level(prefixes, words, suffixes, counts, levels[-1].initial[prefixes]))
+        levels.append(NgramLevel(prefixes, words, suffixes, counts, levels[-1].initial[prefixes]))
         nodes = np.full(len(tokens), -1)
         nodes[ends] = found
     return levels

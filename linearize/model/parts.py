@@ -9,14 +9,14 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
-    from linearize.completion.keywords.filler import Filler
+    from linearize.completion.keywords.inserter import Inserter
     from linearize.completion.trees.completer import Completer
-    from linearize.engines.analyser.analyser import Analyser
+    from linearize.engines.attachment.attacher import Attacher
     from linearize.engines.beam.engine import BeamEngine
-    from linearize.engines.best_first.chooser import Chooser
     from linearize.engines.best_first.engine import BestFirstEngine
+    from linearize.engines.best_first.selector import LexicalSelector
     from linearize.engines.grammar.engine import GrammarEngine
-    from linearize.engines.mender.mender import Mender
+    from linearize.engines.parser.parser import Parser
     from linearize.engines.tree.engine import TreeEngine
     from linearize.finishing.detokenizer import Detokenizer
     from linearize.finishing.inflector import Inflector
@@ -49,17 +49,17 @@ def engine(name: str, path: str) -> Key[Any]:
 LANGUAGE: "Key[Language]" = Key("language", "language._language:Language")
 IDENTIFIER: "Key[Identifier]" = Key("identifier", "language.identifier:Identifier")
 SCHEMES: "Key[Schemes]" = Key("schemes", "model.schemes:Schemes")
-PARSER: "Key[Analyser]" = Key("analyser", "engines.analyser.analyser:Analyser", title="parser")
+PARSER: "Key[Parser]" = Key("analyser", "engines.parser.parser:Parser", title="parser")
 TREE: "Key[TreeEngine]" = engine("tree", "tree.engine:TreeEngine")
 BEAM: "Key[BeamEngine]" = engine("beam", "beam.engine:BeamEngine")
 BEST_FIRST: "Key[BestFirstEngine]" = engine("best-first", "best_first.engine:BestFirstEngine")
 GRAMMAR: "Key[GrammarEngine]" = engine("grammar", "grammar.engine:GrammarEngine")
-ATTACHER: "Key[Mender]" = Key("mender", "engines.mender.mender:Mender")
-SELECTOR: "Key[Chooser]" = Key("chooser", "engines.best_first.chooser:Chooser")
+ATTACHER: "Key[Attacher]" = Key("mender", "engines.attachment.attacher:Attacher")
+SELECTOR: "Key[LexicalSelector]" = Key("chooser", "engines.best_first.selector:LexicalSelector")
 NETWORK: "Key[NetworkScorer]" = Key("network", "scoring.network.scorer:NetworkScorer", "train one with --network")
 INFLECTOR: "Key[Inflector]" = Key("inflector", "finishing.inflector:Inflector", LEXICAL)
 DETOKENIZER: "Key[Detokenizer]" = Key("detokenizer", "finishing.detokenizer:Detokenizer", LEXICAL)
-INSERTER: "Key[Filler]" = Key("filler", "completion.keywords.filler:Filler")
+INSERTER: "Key[Inserter]" = Key("filler", "completion.keywords.inserter:Inserter")
 COMPLETER: "Key[Completer]" = Key(
     "completer",
     "completion.trees.completer:Completer",

@@ -8,10 +8,10 @@ from linearize.core.errors import InputError, OptionError
 from linearize.core.options import Options
 from linearize.core.sentence import Word, error_at
 from linearize.encoding.task import Task
+from linearize.engines.attachment.engine import AttachmentEngine, is_nearly_full
 from linearize.engines.base import Orderer, Refusal
 from linearize.engines.baselines import RandomEngine, ShortestEngine
 from linearize.engines.grammar.edits import RuleLines
-from linearize.engines.mender.engine import MendingEngine, needs_mending
 from linearize.model.model import Model
 from linearize.model.parts import ATTACHER, BEAM, BEST_FIRST, ENGINES, GRAMMAR, SELECTOR, TREE, Key
 from .prepare import Item
@@ -59,12 +59,12 @@ class Engines:
         if self.given and not (refusal := self.given.refusal(words, bag)):
             return self.given
         for key in keys:
-            if key is TREE and needs_mending(words, bag, BEAM in keys) and ATTACHER in model:
-                return MendingEngine(model[TREE], model[ATTACHER])
+            if key is TREE and is_nearly_full(words, bag, BEAM in keys) and ATTACHER in model:
+                return AttachmentEngine(model[TREE], model[ATTACHER])
             if key is TREE and bag.fragments > 1 and len(keys) > 1:
                 continue
             if not (refusal := key.kind.refusal(words, bag)):
-                is_advised = key is BEST_FIRST and bag.flexible and SELECTOR in model
+                is_advised = key is BEST_FIRST and bag.has_alternatives and SELECTOR in model
                 return model[BEST_FIRST].advised(model[SELECTOR].advise) if is_advised else model[key]
         raise refused(item, refusal)
 

@@ -11,7 +11,7 @@ from linearize.scoring.scorer import Scorer, Weighted
 
 def scorers_for(model: Model, engine: str, bag: Bag, network: bool | None) -> list[Weighted]:
     """Unless it is asked for, the network stays out where a full tree leaves it little to gain."""
-    is_open = bag.fragments > 1 or bag.flexible
+    is_open = bag.fragments > 1 or bag.has_alternatives
     found = network_for(model, engine, bag) if (is_open if network is None else network) else []
     for scorer in model.scorers:
         if weighting := scorer.weighting(engine, model.tuning):
@@ -26,7 +26,7 @@ def network_for(model: Model, engine: str, bag: Bag, instead: Weighting | None =
         return []
     if instead:
         weighting = instead._replace(weight=min(instead.weight, weighting.weight))
-    if engine == TREE.name and (bag.fragments > 1 or bag.flexible):
+    if engine == TREE.name and (bag.fragments > 1 or bag.has_alternatives):
         return [Weighted(network, *weighting)]  # It judges between trees, which the given arcs do not tell apart.
     return [discounted(network, weighting, bag, model.tuning)]
 
@@ -36,4 +36,4 @@ def discounted(network: Scorer, weighting: Weighting, bag: Bag, tuning: Tuning) 
     arcs = (bag.length - bag.fragments) / max(bag.length - 1, 1)
     discount = 1 + (tuning.network_tree_discount - 1) * arcs
     narrowing = min(1, tuning.network_huge_bag / bag.form_count)
-    return Weighted(network, weighting.weight / discount, math.ceil(weighting.width * narrowing), weighting.slack)
+    return Weighted(network, weighting.weight / discount, math.ceil(weighting.width * narrowing), weighting.threshold)

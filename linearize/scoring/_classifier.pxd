@@ -1,12 +1,12 @@
 from libc.stdint cimport uint64_t
 
-from ._weights cimport Learner, Sink, Weights
+from ._weights cimport Learner, Accumulator, Weights
 
 
 cdef class Classifier:
     cdef Weights weights
     cdef Learner learner  # None unless the weights are in training
-    cdef Sink sink
+    cdef Accumulator acc
 
     cdef void use(self, Weights weights) noexcept
     cdef float score(self, int outcome) noexcept nogil

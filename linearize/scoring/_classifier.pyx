@@ -39,7 +39,7 @@ cdef void log_softmax(float* scores, int count) noexcept nogil:
 cdef class Classifier:
     cdef void use(self, Weights weights) noexcept:
         self.weights, self.learner = weights, weights if isinstance(weights, Learner) else None
-        weights.open(&self.sink)
+        weights.open(&self.acc)
 
     cdef float score(self, int outcome) noexcept nogil:
         return 0
@@ -52,9 +52,9 @@ cdef class Classifier:
 
     cdef void push(self, int outcome, float amount) noexcept nogil:
         """Add so much of the outcome's features to the gradient."""
-        self.learner.record(&self.sink, amount)
+        self.learner.record(&self.acc, amount)
         self.score(outcome)
-        self.learner.open(&self.sink)
+        self.learner.open(&self.acc)
 
     cdef void learn_softmax(self, const float* log_probs, int count, int right, float negligible) noexcept nogil:
         """An error in probability that is `negligible` is not worth a weight."""
@@ -75,7 +75,7 @@ cdef class Classifier:
         """The best allowed outcome for the features that were added. Given the `right` one, it learns by a hinge."""
         cdef float[ROW] scores
         cdef int outcome, best = lowest_bit(allowed)
-        total_rows(&self.sink, scores)
+        total_rows(&self.acc, scores)
         if right >= 0:
             scores[right] -= MARGIN
         for outcome in range(ROW):
@@ -84,18 +84,18 @@ cdef class Classifier:
         if right >= 0 and best != right:
             self.push_in_row(right, 1)
             self.push_in_row(best, -1)
-        self.sink.count = 0
+        self.acc.count = 0
         return best
 
     cdef void push_in_row(self, int outcome, float amount) noexcept nogil:
         cdef int i
-        for i in range(self.sink.count):
-            note(&self.learner.gradient, self.sink.slots[i] + outcome, amount)
+        for i in range(self.acc.count):
+            note(&self.learner.gradient, self.acc.slots[i] + outcome, amount)
 
     cdef void step(self, float rate) noexcept nogil:
         if self.learner is not None:
             self.learner.step_adagrad(rate)
-            self.learner.open(&self.sink)
+            self.learner.open(&self.acc)
 
 
 cdef class NamedOutcomes(Classifier):
@@ -109,10 +109,10 @@ cdef class NamedOutcomes(Classifier):
         cdef float earlier = 0
         cdef size_t i
         for i in range(self.count):
-            if self.sink.count == BATCH:
-                earlier += total(&self.sink)
-            add1(&self.sink, self.name, self.keys[i])
-        return earlier + total(&self.sink)
+            if self.acc.count == BATCH:
+                earlier += total(&self.acc)
+            add1(&self.acc, self.name, self.keys[i])
+        return earlier + total(&self.acc)
 
 
 def hash_features(list features not None):

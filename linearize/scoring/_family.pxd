@@ -1,7 +1,7 @@
 from linearize.encoding._bag cimport Bag, Token
 from linearize.core._hashing cimport atom_t
 from ._sums cimport Sums, defer
-from ._weights cimport Sink
+from ._weights cimport Accumulator
 
 
 # A member of a family: a head by itself, or one of its given dependents with its whole subtree.
@@ -31,23 +31,23 @@ cdef struct Families:
 
 cdef Families describe_families(Bag bag, void* zeros) noexcept nogil
 cdef int capital_rank(const Token* token) noexcept nogil
-cdef void add_pair(Sink* sink, const Families* families, int a, int b) noexcept nogil
-cdef void record_regret(Sink* sink, const Families* families, int a, int b) noexcept nogil
-cdef void add_succession(Sink* sink, const Member* a, const Member* b, const Member* family, int side) noexcept nogil
+cdef void add_pair(Accumulator* acc, const Families* families, int a, int b) noexcept nogil
+cdef void record_regret(Accumulator* acc, const Families* families, int a, int b) noexcept nogil
+cdef void add_succession(Accumulator* acc, const Member* a, const Member* b, const Member* family, int side) noexcept nogil
 
 
 cdef inline int size_class(int size) noexcept nogil:
     return size if size <= 3 else 4 if size <= 5 else 5 if size <= 8 else 6 if size <= 14 else 7
 
 
-cdef inline void defer_pair(Sums* sums, Sink* sink, const Families* families, int a, int b, float* forward,
+cdef inline void defer_pair(Sums* sums, Accumulator* acc, const Families* families, int a, int b, float* forward,
                             float* backward) noexcept nogil:
     """Once they are settled, these hold the scores of "a before b" and of the reverse."""
     forward[0] = backward[0] = 0
-    add_pair(sink, families, a, b)
-    defer(sums, sink, forward, 0, 0)
-    add_pair(sink, families, b, a)
-    defer(sums, sink, backward, 0, 0)
+    add_pair(acc, families, a, b)
+    defer(sums, acc, forward, 0, 0)
+    add_pair(acc, families, b, a)
+    defer(sums, acc, backward, 0, 0)
 
 
 cdef inline float compare_pair(float* forward, float* backward) noexcept nogil:

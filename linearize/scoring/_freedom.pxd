@@ -4,7 +4,7 @@
 
 from linearize.core._hashing cimport atom_t
 from linearize.encoding._bag cimport Token
-from ._weights cimport Sink, T, add1, add2, add3, bucket
+from ._weights cimport Accumulator, T, add1, add2, add3, bucket
 
 cdef enum:
     MAX_COMPANIONS = 60
@@ -15,20 +15,20 @@ cdef inline int freedom(const Token* form) noexcept nogil:
     return form.optional + 2 * (form.form_count > 1)
 
 
-cdef inline void add_freedom(Sink* sink, const Token* form, atom_t tag, const Token* tokens, int length) noexcept nogil:
+cdef inline void add_freedom(Accumulator* acc, const Token* form, atom_t tag, const Token* tokens, int length) noexcept nogil:
     cdef int i, kind = freedom(form)
-    add2(sink, T("free tag"), kind, tag)
-    add2(sink, T("free word"), kind, form.word)
-    add2(sink, T("free class"), kind, form.word_class)
-    add3(sink, T("free capital tag"), kind, form.capital, tag)
+    add2(acc, T("free tag"), kind, tag)
+    add2(acc, T("free word"), kind, form.word)
+    add2(acc, T("free class"), kind, form.word_class)
+    add3(acc, T("free capital tag"), kind, form.capital, tag)
     if form.form_count > 1:
-        add2(sink, T("choice among"), form.spelling.lower, form.choice.rivals)
-        add1(sink, T("choice form"), form.spelling.form)
-        add1(sink, T("choice share"), bucket(form.choice.log_share, 2, 30))
-        add2(sink, T("choice seen tag"), form.choice.sightings, tag)
-        add1(sink, T("choice seen"), form.choice.sightings)
+        add2(acc, T("choice among"), form.spelling.lower, form.choice.alternatives)
+        add1(acc, T("choice form"), form.spelling.form)
+        add1(acc, T("choice share"), bucket(form.choice.log_share, 2, 30))
+        add2(acc, T("choice seen tag"), form.choice.sightings, tag)
+        add1(acc, T("choice seen"), form.choice.sightings)
     for i in range(min(length, MAX_COMPANIONS)):
-        if tokens[i].source != form.source and tokens[i].twin == i:
-            add3(sink, T("free tag with word"), kind, form.xpos, tokens[i].word)
-            add3(sink, T("free word with xpos"), tokens[i].optional + 2 * kind, form.word, tokens[i].xpos)
-            add3(sink, T("free word with class"), kind, form.word, tokens[i].word_class)
+        if tokens[i].source != form.source and tokens[i].duplicate == i:
+            add3(acc, T("free tag with word"), kind, form.xpos, tokens[i].word)
+            add3(acc, T("free word with xpos"), tokens[i].optional + 2 * kind, form.word, tokens[i].xpos)
+            add3(acc, T("free word with class"), kind, form.word, tokens[i].word_class)

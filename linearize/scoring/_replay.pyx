@@ -1,6 +1,6 @@
-"""Scoring whole orders with a Steering, as if a search had kept just those.
+"""Scoring whole orders with an IncrementalScorer, as if a search had kept just those.
 
-    replay = Replay(steering, paths, width)  # a path lists the columns of an order's forms
+    replay = Replay(incremental, paths, width)  # a path lists the columns of an order's forms
     budget.run(replay)
     replay.scores()
 
@@ -13,20 +13,20 @@ from libc.string cimport memset
 from linearize.core._kernel cimport Kernel
 from linearize.core._memory cimport NONE
 
-from ._steering cimport DROP_COLUMN, END_COLUMN, FIRST_FORM, Steering, Step
+from ._incremental cimport DROP_COLUMN, END_COLUMN, FIRST_FORM, IncrementalScorer, Step
 
 
 cdef class Replay(Kernel):
     cdef Pool pool
-    cdef Steering steering
+    cdef IncrementalScorer incremental
     cdef Step step
     cdef int count, steps, taken
     cdef int* columns  # [step, path]
     cdef float* earned  # likewise
 
-    def __init__(self, Steering steering not None, list paths not None, int forms):
+    def __init__(self, IncrementalScorer incremental not None, list paths not None, int forms):
         cdef int row, place
-        self.pool, self.steering, self.count = Pool(), steering, len(paths)
+        self.pool, self.incremental, self.count = Pool(), incremental, len(paths)
         self.steps = 1 + max([len(path) for path in paths])
         self.columns = <int*>self.pool.alloc(self.steps, self.count * sizeof(int))
         for row, path in enumerate(paths):
@@ -41,7 +41,7 @@ cdef class Replay(Kernel):
     cdef bint work(self, long long work) except -1 nogil:
         cdef size_t row, parent
         cdef float* earned
-        while self.taken < self.steps and work > 0 and self.steering.score_next(&self.step, &work):
+        while self.taken < self.steps and work > 0 and self.incremental.score_next(&self.step, &work):
             self.step.columns = self.columns + <size_t>self.taken * self.count
             earned = self.earned + <size_t>self.taken * self.count
             for row in range(<size_t>self.count):

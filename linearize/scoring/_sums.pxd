@@ -3,16 +3,16 @@
 # A weight seldom lies in the nearer caches, and total() waits for the slowest. Many sums can share that wait:
 #
 #     for each candidate:
-#         add2(sink, ...)                     # its weights start on their way
-#         defer(sums, sink, &score, 0, 0)     # in place of score += total(sink)
-#     settle(sums, sink)
+#         add2(acc, ...)                     # its weights start on their way
+#         defer(sums, acc, &score, 0, 0)     # in place of score += total(acc)
+#     settle(sums, acc)
 #
 # A memo keeps a sum under a key of all that its features depend on. A later one may take its slot.
 
 from libc.stdint cimport int8_t
 
 from linearize.core._hashing cimport atom_t
-from ._weights cimport BATCH, Sink, check_room, subtotal, units_of
+from ._weights cimport BATCH, Accumulator, check_room, subtotal, units_of
 
 cdef enum:
     MAX_DEFERRED = 48
@@ -25,7 +25,7 @@ cdef struct Memo:
 
 
 cdef struct Deferred:
-    int end        # of its features in the sink
+    int end        # of its features in the accumulator
     float start    # what the sum has beside them
     float* target  # the score that it is added to, or NULL
     atom_t key     # of its memo; 0 makes one that is never asked for
@@ -47,10 +47,10 @@ cdef inline Memo* memo_for(const Sums* sums, atom_t key) noexcept nogil:
     return &sums.memos[key >> sums.shift]
 
 
-cdef inline bint recall(const Sums* sums, const Sink* sink, atom_t key, float* score) noexcept nogil:
-    """Add the key's sum to `score` if it is remembered, unless the sink must see the features to learn from them."""
+cdef inline bint recall(const Sums* sums, const Accumulator* acc, atom_t key, float* score) noexcept nogil:
+    """Add the key's sum to `score` if it is remembered, unless the accumulator must see the features to learn from them."""
     cdef const Memo* memo = memo_for(sums, key)
-    if memo.key != key or sink.gradient != NULL:
+    if memo.key != key or acc.gradient != NULL:
         return False
     score[0] += memo.score
     return True
@@ -61,29 +61,29 @@ cdef inline float remember(Sums* sums, atom_t key, float score) noexcept nogil:
     return score
 
 
-cdef inline void settle(Sums* sums, Sink* sink) noexcept nogil:
+cdef inline void settle(Sums* sums, Accumulator* acc) noexcept nogil:
     """Finish the deferred sums, in their order. Until then, total() must not be called."""
     cdef int[BATCH + 1] before  # the units of the features before each
     cdef int i, first = 0, units = 0
     cdef const Deferred* each
     cdef float score
-    check_room(sink.count)
+    check_room(acc.count)
     before[0] = 0
-    for i in range(sink.count if sink.width == 1 else 0):  # one loop for all the sums keeps many loads under way
-        units += units_of((<const int8_t*>sink.table)[sink.slots[i]])
+    for i in range(acc.count if acc.width == 1 else 0):  # one loop for all the sums keeps many loads under way
+        units += units_of((<const int8_t*>acc.table)[acc.slots[i]])
         before[i + 1] = units
     for i in range(sums.count):
         each = &sums.deferred[i]
-        score = (before[each.end] - before[first]) * sink.unit if sink.width == 1 else subtotal(sink, first, each.end)
+        score = (before[each.end] - before[first]) * acc.unit if acc.width == 1 else subtotal(acc, first, each.end)
         score, first = remember(sums, each.key, each.start + score), each.end
         if each.target:
             each.target[0] += score
-    sums.count = sink.count = 0
+    sums.count = acc.count = 0
 
 
-cdef inline void defer(Sums* sums, Sink* sink, float* target, float start, atom_t key) noexcept nogil:
+cdef inline void defer(Sums* sums, Accumulator* acc, float* target, float start, atom_t key) noexcept nogil:
     """Put off summing `start` and the features that were added since the last call."""
-    sums.deferred[sums.count] = Deferred(sink.count, start, target, key)
+    sums.deferred[sums.count] = Deferred(acc.count, start, target, key)
     sums.count += 1
-    if sums.count == MAX_DEFERRED or sink.count > BATCH - MAX_TERMS:
-        settle(sums, sink)
+    if sums.count == MAX_DEFERRED or acc.count > BATCH - MAX_TERMS:
+        settle(sums, acc)

@@ -9,7 +9,7 @@ cdef enum:
     BATCH = 2048  # features that may be added between two calls of total()
 
 
-cdef struct Cell:
+cdef struct WeightState:
     float change    # the pending gradient
     float squares   # AdaGrad's sum of squared gradients
     float history   # sum of update * time, from which the average follows
@@ -17,14 +17,14 @@ cdef struct Cell:
 
 
 cdef struct Gradient:
-    Cell* cells      # one per weight
+    WeightState* cells      # one per weight
     uint32_t* slots  # the cells that hold a pending change
     size_t count
 
 
-# Templates write into a Sink. The same code scores (total() returns the dot product)
+# Templates write into an Accumulator. The same code scores (total() returns the dot product)
 # and learns (with a gradient attached, total() also adds `scale` to each feature).
-cdef struct Sink:
+cdef struct Accumulator:
     # No field shares a type with slots or atoms, so that the compiler may keep them in registers.
     const char* table   # of floats in training, and else of levels
     long long width     # bytes a weight
@@ -40,9 +40,9 @@ cdef struct Sink:
 
 cdef class Weights:
     cdef readonly object array
-    cdef Sink blank
+    cdef Accumulator blank
     cdef int set_table(self, array, const void* table, float unit, int version) except -1
-    cdef void open(self, Sink* sink) noexcept nogil
+    cdef void open(self, Accumulator* acc) noexcept nogil
 
 
 cdef class Learner(Weights):
@@ -50,7 +50,7 @@ cdef class Learner(Weights):
     cdef object cell_array, slot_array
     cdef Gradient gradient
     cdef readonly long time
-    cdef void record(self, Sink* sink, float scale) noexcept nogil
+    cdef void record(self, Accumulator* acc, float scale) noexcept nogil
     cdef bint step_to_margin(self, float margin) noexcept nogil
     cdef void step_adagrad(self, float rate) noexcept nogil
     cdef void move(self, uint32_t slot, float amount) noexcept nogil
@@ -61,7 +61,7 @@ cdef extern from "Python.h":
 
 
 cdef inline void note(Gradient* gradient, uint32_t slot, float amount) noexcept nogil:
-    cdef Cell* cell = &gradient.cells[slot]
+    cdef WeightState* cell = &gradient.cells[slot]
     if not cell.pending:
         cell.pending = True
         gradient.slots[gradient.count] = slot
@@ -69,11 +69,11 @@ cdef inline void note(Gradient* gradient, uint32_t slot, float amount) noexcept 
     cell.change += amount
 
 
-cdef inline void add_key(Sink* sink, atom_t key) noexcept nogil:
-    cdef uint32_t slot = key >> sink.shift
-    prefetch(sink.table + slot * sink.width)
-    sink.slots[sink.count & (BATCH - 1)] = slot  # cheaper than a branch; check_room() notices if it wraps
-    sink.count += 1
+cdef inline void add_key(Accumulator* acc, atom_t key) noexcept nogil:
+    cdef uint32_t slot = key >> acc.shift
+    prefetch(acc.table + slot * acc.width)
+    acc.slots[acc.count & (BATCH - 1)] = slot  # cheaper than a branch; check_room() notices if it wraps
+    acc.count += 1
 
 
 cdef inline void check_room(long long count) noexcept nogil:
@@ -81,83 +81,83 @@ cdef inline void check_room(long long count) noexcept nogil:
         Py_FatalError("the templates add more than BATCH features between two calls of total()")
 
 
-cdef inline bint is_kept(Sink* sink, uint32_t slot) noexcept nogil:
-    return join(sink.salt, slot) >= sink.dropped
+cdef inline bint is_kept(Accumulator* acc, uint32_t slot) noexcept nogil:
+    return join(acc.salt, slot) >= acc.dropped
 
 
 cdef inline int units_of(int level) noexcept nogil:
     return level * abs(level)
 
 
-cdef inline float subtotal(Sink* sink, int start, int end) noexcept nogil:
+cdef inline float subtotal(Accumulator* acc, int start, int end) noexcept nogil:
     """The summed weights of some of the added features. Their loads began when they were added."""
     cdef float score = 0
     cdef int i, units = 0
     check_room(end)
-    if sink.width == 1:
+    if acc.width == 1:
         for i in range(start, end):
-            units += units_of((<const int8_t*>sink.table)[sink.slots[i]])
-        return units * sink.unit
+            units += units_of((<const int8_t*>acc.table)[acc.slots[i]])
+        return units * acc.unit
     for i in range(start, end):
-        score += (<const float*>sink.table)[sink.slots[i]] * is_kept(sink, sink.slots[i])
-    if sink.gradient != NULL:
+        score += (<const float*>acc.table)[acc.slots[i]] * is_kept(acc, acc.slots[i])
+    if acc.gradient != NULL:
         for i in range(start, end):
-            prefetch(&sink.gradient.cells[sink.slots[i]])
+            prefetch(&acc.gradient.cells[acc.slots[i]])
         for i in range(start, end):
-            if is_kept(sink, sink.slots[i]):
-                note(sink.gradient, sink.slots[i], sink.scale)
+            if is_kept(acc, acc.slots[i]):
+                note(acc.gradient, acc.slots[i], acc.scale)
     return score
 
 
-cdef inline float total(Sink* sink) noexcept nogil:
+cdef inline float total(Accumulator* acc) noexcept nogil:
     """The summed weights of the features added since the last call."""
-    cdef int count = sink.count
-    sink.count = 0
-    return subtotal(sink, 0, count)
+    cdef int count = acc.count
+    acc.count = 0
+    return subtotal(acc, 0, count)
 
 
-cdef inline float weight(const Sink* sink, size_t slot) noexcept nogil:
-    if sink.width == 1:
-        return units_of((<const int8_t*>sink.table)[slot]) * sink.unit
-    return (<const float*>sink.table)[slot]
+cdef inline float weight(const Accumulator* acc, size_t slot) noexcept nogil:
+    if acc.width == 1:
+        return units_of((<const int8_t*>acc.table)[slot]) * acc.unit
+    return (<const float*>acc.table)[slot]
 
 
-cdef inline float weigh_slot(Sink* sink, size_t slot, float value) noexcept nogil:
-    if sink.gradient != NULL:
-        note(sink.gradient, slot, sink.scale * value)
-    return weight(sink, slot) * value
+cdef inline float weigh_slot(Accumulator* acc, size_t slot, float value) noexcept nogil:
+    if acc.gradient != NULL:
+        note(acc.gradient, slot, acc.scale * value)
+    return weight(acc, slot) * value
 
 
-cdef inline float weigh(Sink* sink, atom_t key, float value) noexcept nogil:
+cdef inline float weigh(Accumulator* acc, atom_t key, float value) noexcept nogil:
     """The score of a feature that has a real value."""
-    return weigh_slot(sink, key >> sink.shift, value)
+    return weigh_slot(acc, key >> acc.shift, value)
 
 
-cdef inline float weigh_softly(Sink* sink, atom_t key, float value) noexcept nogil:
+cdef inline float weigh_softly(Accumulator* acc, atom_t key, float value) noexcept nogil:
     """For a rare feature that only corrects a general one."""
-    return weigh(sink, key, value / 2)
+    return weigh(acc, key, value / 2)
 
 
-cdef inline void total_rows(Sink* sink, float* scores) noexcept nogil:
-    """The added features' scores for each of ROW outcomes. They stay in the sink, for learn_row()."""
+cdef inline void total_rows(Accumulator* acc, float* scores) noexcept nogil:
+    """The added features' scores for each of ROW outcomes. They stay in the accumulator, for learn_row()."""
     cdef float[ROW] sums  # which nothing else can point to, so that the compiler adds several at once
     cdef size_t i, outcome, first
-    check_room(sink.count)
+    check_room(acc.count)
     for outcome in range(ROW):
         sums[outcome] = 0
-    for i in range(<size_t>sink.count):
-        first = sink.slots[i]
+    for i in range(<size_t>acc.count):
+        first = acc.slots[i]
         for outcome in range(ROW):
-            sums[outcome] += weight(sink, first + outcome)
+            sums[outcome] += weight(acc, first + outcome)
     for outcome in range(ROW):
         scores[outcome] = sums[outcome]
 
 
-cdef inline void learn_row(Sink* sink, Gradient* gradient, int right, int wrong) noexcept nogil:
+cdef inline void learn_row(Accumulator* acc, Gradient* gradient, int right, int wrong) noexcept nogil:
     cdef int i
-    for i in range(sink.count):
-        note(gradient, sink.slots[i] + right, 1)
-        note(gradient, sink.slots[i] + wrong, -1)
+    for i in range(acc.count):
+        note(gradient, acc.slots[i] + right, 1)
+        note(gradient, acc.slots[i] + wrong, -1)
 
 
 cdef inline int bucket(float value, int per_unit, int zero) noexcept nogil:
@@ -165,26 +165,26 @@ cdef inline int bucket(float value, int per_unit, int zero) noexcept nogil:
     return <int>(per_unit * value + zero)
 
 
-# A template is called as add2(sink, T("name"), atom, atom): its name is part of the hash.
+# A template is called as add2(acc, T("name"), atom, atom): its name is part of the hash.
 cdef extern from *:
     atom_t T "name_atom"(const char* name) noexcept nogil
 
 
-cdef inline void add1(Sink* sink, atom_t template, atom_t a) noexcept nogil:
-    add_key(sink, join(template, a))
+cdef inline void add1(Accumulator* acc, atom_t template, atom_t a) noexcept nogil:
+    add_key(acc, join(template, a))
 
 
-cdef inline void add2(Sink* sink, atom_t template, atom_t a, atom_t b) noexcept nogil:
-    add1(sink, join(template, a), b)
+cdef inline void add2(Accumulator* acc, atom_t template, atom_t a, atom_t b) noexcept nogil:
+    add1(acc, join(template, a), b)
 
 
-cdef inline void add3(Sink* sink, atom_t template, atom_t a, atom_t b, atom_t c) noexcept nogil:
-    add2(sink, join(template, a), b, c)
+cdef inline void add3(Accumulator* acc, atom_t template, atom_t a, atom_t b, atom_t c) noexcept nogil:
+    add2(acc, join(template, a), b, c)
 
 
-cdef inline void add4(Sink* sink, atom_t template, atom_t a, atom_t b, atom_t c, atom_t d) noexcept nogil:
-    add3(sink, join(template, a), b, c, d)
+cdef inline void add4(Accumulator* acc, atom_t template, atom_t a, atom_t b, atom_t c, atom_t d) noexcept nogil:
+    add3(acc, join(template, a), b, c, d)
 
 
-cdef inline void add5(Sink* sink, atom_t template, atom_t a, atom_t b, atom_t c, atom_t d, atom_t e) noexcept nogil:
-    add4(sink, join(template, a), b, c, d, e)
+cdef inline void add5(Accumulator* acc, atom_t template, atom_t a, atom_t b, atom_t c, atom_t d, atom_t e) noexcept nogil:
+    add4(acc, join(template, a), b, c, d, e)

@@ -3,11 +3,11 @@
 A feature's key picks a slot and is not stored, so rare features share weights.
 Look-ups slow down several times once a table outgrows the processor's caches, so a trained weight is one byte.
 
-    weights.open(&sink)                           # or learner.record(&sink, 1), to collect a gradient too
-    add2(&sink, T("word tag"), a.word, b.tag)     # a template: its name and its atoms make the key
-    if sink.version >= 2:                         # a template that older models were trained without
-        add2(&sink, T("lemma tag"), a.lemma, b.tag)
-    score = total(&sink)
+    weights.open(&acc)                           # or learner.record(&acc, 1), to collect a gradient too
+    add2(&acc, T("word tag"), a.word, b.tag)     # a template: its name and its atoms make the key
+    if acc.version >= 2:                         # a template that older models were trained without
+        add2(&acc, T("lemma tag"), a.lemma, b.tag)
+    score = total(&acc)
 """
 
 from libc.math cimport sqrtf
@@ -40,8 +40,8 @@ cdef class Weights:
         self.blank.shift, self.blank.version = 65 - slots.bit_length(), version
         return 0
 
-    cdef void open(self, Sink* sink) noexcept nogil:
-        memcpy(sink, &self.blank, sizeof(Sink) - sizeof(sink.slots))
+    cdef void open(self, Accumulator* acc) noexcept nogil:
+        memcpy(acc, &self.blank, sizeof(Accumulator) - sizeof(acc.slots))
 
     @staticmethod
     def quantize(values, version=1):
@@ -67,11 +67,11 @@ cdef class Learner(Weights):
         self.values = &values[0]
         self.set_table(array, self.values, 1, version)
         self.blank.dropped = <unsigned long long>(dropout * 2.0 ** 64)
-        self.cell_array = np.zeros((size, sizeof(Cell) // sizeof(float)), np.float32)
+        self.cell_array = np.zeros((size, sizeof(WeightState) // sizeof(float)), np.float32)
         self.slot_array = np.empty(size, np.uint32)
         cdef float[:, ::1] cells = self.cell_array
         cdef uint32_t[::1] slots = self.slot_array
-        self.gradient = Gradient(<Cell*>&cells[0, 0], &slots[0], 0)
+        self.gradient = Gradient(<WeightState*>&cells[0, 0], &slots[0], 0)
 
     def tick(self):
         self.time += 1
@@ -89,13 +89,13 @@ cdef class Learner(Weights):
         """The mean of the weights over all ticks."""
         return self.array - self.cell_array[:, 2] / np.float32(max(self.time, 1))
 
-    cdef void record(self, Sink* sink, float scale) noexcept nogil:
-        self.open(sink)
-        sink.gradient = &self.gradient
-        sink.scale = scale
+    cdef void record(self, Accumulator* acc, float scale) noexcept nogil:
+        self.open(acc)
+        acc.gradient = &self.gradient
+        acc.scale = scale
 
     cdef void move(self, uint32_t slot, float amount) noexcept nogil:
-        cdef Cell* cell = &self.gradient.cells[slot]
+        cdef WeightState* cell = &self.gradient.cells[slot]
         self.values[slot] += amount
         cell.history += amount * self.time
         cell.change = 0
@@ -117,7 +117,7 @@ cdef class Learner(Weights):
 
     cdef void step_adagrad(self, float rate) noexcept nogil:
         cdef uint32_t slot
-        cdef Cell* cell
+        cdef WeightState* cell
         for slot in self.gradient.slots[:self.gradient.count]:
             cell = &self.gradient.cells[slot]
             cell.squares += cell.change * cell.change

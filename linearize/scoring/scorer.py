@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from linearize.core.budget import Sliced, Steps
 from linearize.core.tuning import Tuning, Weighting
 from linearize.encoding.task import Result, Task
-from ._steering import Steering
+from ._incremental import IncrementalScorer
 
 
 class Rescoring(Sliced, Protocol):
@@ -20,7 +20,7 @@ class Scorer(Protocol):
     def weighting(self, engine: str, tuning: Tuning) -> Weighting | None:
         """How it works with the engine of that name; None if it does not help there."""
 
-    def steer(self, task: Task, weight: float) -> Steering:
+    def incremental_scorer(self, task: Task, weight: float) -> IncrementalScorer:
         """The scores of the next words. Over a whole sentence they sum to `weight` times that of `rescore`."""
 
     def rescore(self, task: Task, results: Sequence[Result]) -> Rescoring:
@@ -33,12 +33,12 @@ class Weighted(NamedTuple):
     scorer: Scorer
     weight: float
     width: int
-    slack: float
+    threshold: float
 
 
 def reach(scorers: Sequence[Weighted]) -> tuple[int, float]:
     """The width and the beam threshold that suit them all."""
-    return max(each.width for each in scorers), max(each.slack for each in scorers)
+    return max(each.width for each in scorers), max(each.threshold for each in scorers)
 
 
 def add_scores(results: Iterable[Result], weight: float, scores: Iterable[float]) -> list[Result]:
@@ -61,8 +61,8 @@ def rescored(task: Task, results: list[Result]) -> Steps[list[Result]]:
 
 
 def rerank(search: Callable[[Task, int], Steps[list[Result]]], task: Task, count: int) -> Steps[list[Result]]:
-    width, slack = reach(task.scorers)
+    width, threshold = reach(task.scorers)
     budget = task.budget.leaving(max(each.scorer.time_share for each in task.scorers))
     results = yield from search(task._replace(budget=budget), max(count, width))
-    near = [result for result in results[count:] if result.score >= results[0].score - slack]
+    near = [result for result in results[count:] if result.score >= results[0].score - threshold]
     return ranked((yield from rescored(task, results[:count] + near)))

@@ -135,11 +135,11 @@ def replacing(path: FilePath, private: bool = False) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def blaming(path: FilePath, helper: Path | None = None) -> Iterator[None]:
-    """An error that names no file, or only a helper file, names `path`."""
+def blaming(path: FilePath, function_word: Path | None = None) -> Iterator[None]:
+    """An error that names no file, or only a temporary file, names `path`."""
     try:
         yield
     except OSError as error:
-        if error.filename in (None, str(helper)):
+        if error.filename in (None, str(function_word)):
             error.filename = os.fspath(path)
         raise

@@ -16,9 +16,9 @@ from linearize.core.sentence import Sentence, Word
 from linearize.core.steps import run_alone
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
-from linearize.engines.analyser.analyser import Analyser
-from linearize.engines.base import Curriculum, Engine, Student
+from linearize.engines.base import Curriculum, Engine, Trainable
 from linearize.engines.grammar.rules import RuleSet
+from linearize.engines.parser.parser import Parser
 from linearize.evaluation.report import corpus_bleu
 from linearize.language._language import Language
 from linearize.language.corpus import fold_of
@@ -67,7 +67,7 @@ class Trainer:
         self.parsed_text: list[tuple[Tree, Language]] = []
 
     def fit(
-        self, kind: type[Student], choices: dict[str, Any], curriculum: Curriculum, epochs: int | None
+        self, kind: type[Trainable], choices: dict[str, Any], curriculum: Curriculum, epochs: int | None
     ) -> tuple[Part, dict[str, Any]]:
         """Train a component; return it packed, and the record of its epochs. It takes its options from `choices`."""
         options = {name: check(choices[name]) for name, check in kind.option_types.items()}
@@ -93,14 +93,14 @@ class Trainer:
             saved.pop(LEARNER, None)  # it may be the last component's, and is large
             if epoch in starts:
                 earlier, learner = earlier + learner.averaged(), Learner(bits, curriculum.dropout, kind.version)
-            student = kind(learner, options)
+            trainable = kind(learner, options)
             if epoch in starts and pretrains:
-                self.pretrain(student, learner, settings, random)
-            started, title = perf_counter(), f"{part} epoch {epoch}/{epochs}"
+                self.pretrain(trainable, learner, settings, random)
+            started, title = perf_counter(), f"{self.prefix}{kind.title or kind.name} epoch {epoch}/{epochs}"
             for index in self.progress(random.sample(range(len(trees)), len(trees)), title):
                 words = self.example(trees[index], roughen(random.choice(settings), random), random)
-                language = self.held_out(index) if student.jackknifed else self.language
-                student.learn_example(learner, words, Bag(words, language), self.golds[index])
+                language = self.held_out(index) if trainable.jackknifed else self.language
+                trainable.learn_example(learner, words, Bag(words, language), self.golds[index])
                 learner.tick()
             report, scores = f"{title}: {perf_counter() - started:.1f} s", history["dev_bleu"]
             begun = sum(start <= epoch for start in starts)
@@ -134,7 +134,7 @@ class Trainer:
             tree = self.alternatives.with_optional(tree, setting.optional, random.choice(DISTRACTORS), random)
         return hide(tree, setting, random)
 
-    def parse_text(self, analyser: Analyser, text: Sequence[str], extra: Sequence[str]) -> None:
+    def parse_text(self, parser: Parser, text: Sequence[str], extra: Sequence[str]) -> None:
         """Keep trees of the extra lines, which the Language has not seen, and then of the text's short ones."""
         started = perf_counter()
         usable = [index for index, line in enumerate(text) if len(line.split()) in PARSED_LENGTHS]
@@ -144,15 +144,15 @@ class Trainer:
         for index in self.progress(range(len(lines)), "parsing text"):
             line, language = lines[index]
             words = [Word(sys.intern(form)) for form in line.split()]
-            tree = analyser.annotate(words, self.language, Result(0, [*range(len(words))]))
+            tree = parser.annotate(words, self.language, Result(0, [*range(len(words))]))
             self.parsed_text.append((tuple(tree), language))
         logger.info(f"parsed {len(self.parsed_text)} sentences of text: {perf_counter() - started:.1f} s")
 
-    def pretrain(self, student: Student, learner: Learner, settings: Sequence[Setting], random: Random) -> None:
+    def pretrain(self, trainable: Trainable, learner: Learner, settings: Sequence[Setting], random: Random) -> None:
         """One pass, without ticks: it sets the starting point, and stays out of the average."""
-        for index in self.progress(range(len(self.parsed_text)), f"{student.name} on parsed text"):
+        for index in self.progress(range(len(self.parsed_text)), f"{trainable.name} on parsed text"):
             tree, language = self.parsed_text[index]
-            student.learn(learner, Bag(hide(tree, random.choice(settings), random), language), self.gold(tree))
+            trainable.learn(learner, Bag(hide(tree, random.choice(settings), random), language), self.gold(tree))
         learner.pack_state()["sums"][:, 0] *= PRETRAINING_INERTIA
 
     def held_out(self, index: int) -> Language:

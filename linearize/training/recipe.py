@@ -1,4 +1,4 @@
-"""Training a whole model: its Language, its engines, its analyser and its network."""
+"""Training a whole model: its Language, its engines, its parser and its network."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from importlib.metadata import version
 from itertools import chain
 from typing import Any
 
-from linearize.completion.keywords.filler import Filler
+from linearize.completion.keywords.inserter import Inserter
 from linearize.completion.trees.completer import Completer
 from linearize.completion.trees.deep import paired_examples
 from linearize.completion.trees.vocabulary import Vocabulary
@@ -14,13 +14,13 @@ from linearize.core.errors import InputError, input_error, require_count, requir
 from linearize.core.sentence import Sentence, SentenceLike, as_gold, file_names
 from linearize.core.tuning import default_settings
 from linearize.core.writing import composed
-from linearize.engines.analyser.analyser import Analyser, commonest_labels
-from linearize.engines.base import Engine, Student
+from linearize.engines.attachment.attacher import Attacher
+from linearize.engines.base import Engine, Trainable
 from linearize.engines.beam.engine import BeamEngine
-from linearize.engines.best_first.chooser import Chooser
 from linearize.engines.best_first.engine import BestFirstEngine
+from linearize.engines.best_first.selector import LexicalSelector
 from linearize.engines.grammar.engine import GrammarEngine
-from linearize.engines.mender.mender import Mender
+from linearize.engines.parser.parser import Parser, commonest_labels
 from linearize.engines.tree.engine import TreeEngine
 from linearize.english.clauses import with_english
 from linearize.finishing.detokenizer import Detokenizer
@@ -187,27 +187,32 @@ def train(
         record[Inflector.name] = {"lexicon": [os.path.basename(path) for path in lexicon_paths]}
     repeats = 2 if record["words"] < SMALL_TREEBANK else 1
     labels = commonest_labels(trees)
-    students = [kind for kind in engines if issubclass(kind, Student)]
-    parses_text = bool(plain_text or extra_lines) and any(kind.curriculum.pretrained_epochs for kind in students)
+    trainables = [kind for kind in engines if issubclass(kind, Trainable)]
+    parses_text = bool(plain_text or extra_lines) and any(kind.curriculum.pretrained_epochs for kind in trainables)
     options = {"labels": labels, "parses": parses_text or BeamEngine in engines, "unscaled": unscaled, "ngram": ngram}
     if not text_alone:
-        parts[Analyser.name], record[Analyser.name] = trainer.fit(Analyser, options, Analyser.curriculum, epochs)
+        parts[Parser.name], record[Parser.name] = trainer.fit(Parser, options, Parser.curriculum, epochs)
     if parses_text:
-        trainer.parse_text(Analyser.unpack(parts[Analyser.name]), plain_text, extra_lines)
-    for kind in students:
+        trainer.parse_text(Parser.unpack(parts[Parser.name]), plain_text, extra_lines)
+    for kind in trainables:
         usual = repeats * ((parses_text and kind.curriculum.pretrained_epochs) or kind.curriculum.epochs)
         curriculum = kind.curriculum._replace(epochs=usual, settings=fixed(kind.curriculum.settings, tags, heads))
         parts[kind.name], record[kind.name] = trainer.fit(kind, options, curriculum, epochs)
         if extra_paths and curriculum.pretrained_epochs:
             record[kind.name]["extra_text"] = [os.path.basename(path) for path in extra_paths]
     if BestFirstEngine in engines and tags is None and heads is None:
-        parts[Chooser.name], record[Chooser.name] = trainer.fit(Chooser, options, Chooser.curriculum, epochs)
+        parts[LexicalSelector.name], record[LexicalSelector.name] = trainer.fit(
+            LexicalSelector, options, LexicalSelector.curriculum, epochs
+        )
     if BeamEngine in engines and Inflector.name in parts and tags is None and heads is None:
-        parts[Filler.name], record[Filler.name] = trainer.fit(
-            Filler, Filler.options_for(trees), Filler.curriculum, epochs and min(epochs, Filler.curriculum.epochs)
+        parts[Inserter.name], record[Inserter.name] = trainer.fit(
+            Inserter,
+            Inserter.options_for(trees),
+            Inserter.curriculum,
+            epochs and min(epochs, Inserter.curriculum.epochs),
         )
     if TreeEngine in engines:
-        parts[Mender.name], record[Mender.name] = trainer.fit(Mender, options, Mender.curriculum, epochs)
+        parts[Attacher.name], record[Attacher.name] = trainer.fit(Attacher, options, Attacher.curriculum, epochs)
     if GrammarEngine in engines:
         parts[GrammarEngine.name], record[GrammarEngine.name] = trainer.induce_rules()
     if second_trees:

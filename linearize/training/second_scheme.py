@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
-from linearize.engines.analyser.analyser import Analyser, commonest_labels
-from linearize.engines.base import Curriculum, Engine, Student
+from linearize.engines.attachment.attacher import Attacher
+from linearize.engines.base import Curriculum, Engine, Trainable
 from linearize.engines.beam.engine import BeamEngine
 from linearize.engines.grammar.engine import GrammarEngine
-from linearize.engines.mender.mender import Mender
+from linearize.engines.parser.parser import Parser, commonest_labels
 from linearize.engines.tree.engine import TreeEngine
 from linearize.language._language import Language
 from linearize.language.corpus import known_values
@@ -24,10 +24,10 @@ from .epochs import Trainer, roughen
 
 # Bags are the first scheme's, so this beam learns from partial trees alone.
 PARTIAL_TREES = (Setting(0.5, 0.5), Setting(1, 0.5, 1), Setting(1, 0.75, 1), Setting(0.5, 0.25, 0.5), Setting(1, 1, 1))
-CURRICULA: dict[type[Student], Curriculum] = {
+CURRICULA: dict[type[Trainable], Curriculum] = {
     TreeEngine: TreeEngine.curriculum._replace(table_bits=20),
-    Mender: Mender.curriculum._replace(table_bits=18, epochs=4),
-    Analyser: Analyser.curriculum._replace(table_bits=18, epochs=2, settings=(Setting(0, 0), *PARTIAL_TREES)),
+    Attacher: Attacher.curriculum._replace(table_bits=18, epochs=4),
+    Parser: Parser.curriculum._replace(table_bits=18, epochs=2, settings=(Setting(0, 0), *PARTIAL_TREES)),
     BeamEngine: BeamEngine.curriculum._replace(table_bits=19, epochs=3, settings=PARTIAL_TREES),
 }
 SPARSE_TREES = (Setting(1, 1), Setting(0, 1), Setting(0, 1, 1), Setting(0, 0.5), Setting(0, 0.25, 0.25))
@@ -64,7 +64,7 @@ def fit_second_scheme(
     trainer, schemes = second_trainer(first, trees), fit_schemes(first.trees, trees, first.seed)
     yield Schemes.name, (schemes.pack(), {"sentences": len(trees), "words": sum(map(len, trees))})
     options = {"labels": commonest_labels(trees), "parses": True}
-    wanted = {Analyser, *engines, *[Mender] * (TreeEngine in engines)}
+    wanted = {Parser, *engines, *[Attacher] * (TreeEngine in engines)}
     for kind, curriculum in CURRICULA.items():
         if kind in wanted:
             yield SECOND + kind.name, trainer.fit(kind, options, curriculum, epochs)

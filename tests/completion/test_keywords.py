@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import linearize
 from linearize import Word
-from linearize.completion.keywords.stock import Stock
+from linearize.completion.keywords.inventory import Inventory
 from linearize.model.parts import INFLECTOR, INSERTER
 
 FORMS = ["children", "walked", "parks", "yesterday", "slowly", "green", "Paris", "she", "bought", "12", "often"]
@@ -83,13 +83,13 @@ def test_given_function_words_are_not_doubled(english, words, never):
     assert not [each.text for each in english.nbest(words.split(), 10, complete=True) if never & set(added(each))]
 
 
-def test_the_stock_has_nothing_that_changes_the_meaning(english):
-    forms = english.model[INSERTER].stock.forms
+def test_the_inventory_has_nothing_that_changes_the_meaning(english):
+    forms = english.model[INSERTER].inventory.forms
     assert {"the", "a", "of", "is", "does", ".", "?"} <= set(forms)
     assert not {*MEANINGFUL, '"', "(", "'m", "up"} & set(forms)
 
 
-def test_a_stock_leaves_out_negation_however_it_is_marked():
+def test_an_inventory_leaves_out_negation_however_it_is_marked():
     tree = [
         Word("nicht", upos="PART", feats="Polarity=Neg"),
         Word("kein", upos="DET", feats="PronType=Neg"),
@@ -100,7 +100,7 @@ def test_a_stock_leaves_out_negation_however_it_is_marked():
         Word("Hund", upos="NOUN"),
         Word("«", upos="PUNCT"),
     ]
-    assert Stock.learn([tree]).forms == ["der", "der"]
+    assert Inventory.learn([tree]).forms == ["der", "der"]
 
 
 @pytest.mark.parametrize(("noun", "article"), [("ocarina", "an"), ("ukulele", "a")])
@@ -118,9 +118,11 @@ def test_an_opening_decides_the_mark_only_if_it_mostly_has_it():
     def trees(first, mark, count):
         return [[Word(first), Word("now"), Word(mark, upos="PUNCT")]] * count
 
-    stock = Stock.learn([*trees("Why", "?", 3), *trees("Go", "!", 3), *trees("Go", ".", 9), *trees("Who", "?", 2)])
-    assert [stock.last_word([first, "so", "."]) for first in ("why", "go", "who")] == ["?", ".", "."]
-    assert stock.last_word(["why", "so"]) == "so"
+    inventory = Inventory.learn(
+        [*trees("Why", "?", 3), *trees("Go", "!", 3), *trees("Go", ".", 9), *trees("Who", "?", 2)]
+    )
+    assert [inventory.last_word([first, "so", "."]) for first in ("why", "go", "who")] == ["?", ".", "."]
+    assert inventory.last_word(["why", "so"]) == "so"
 
 
 @settings(max_examples=15)

@@ -32,7 +32,7 @@ FEATURES = [
 def inputs(draw):
     random, length = Random(draw(st.integers(0, 2**32))), draw(st.integers(1, 9) | st.sampled_from([3, 5, 40]))
     heads, featured = draw(st.sampled_from([1, 1, 1, 0.7, 0])), draw(st.sampled_from([0, 0.15, 0.4]))
-    labels, flexible = draw(st.sampled_from([LABELS, LABELS, DEEP_LABELS])), draw(st.sampled_from([0, 0, 0.2]))
+    labels, has_alternatives = draw(st.sampled_from([LABELS, LABELS, DEEP_LABELS])), draw(st.sampled_from([0, 0, 0.2]))
     words = []
     for index in range(length):
         form, head = random.choice(LEMMAS), random.randint(1, index) if index and random.random() < 0.95 else 0
@@ -43,8 +43,8 @@ def inputs(draw):
             label=random.choice(labels),
             feats="|".join(random.choice(each) for each in FEATURES if random.random() < featured) or None,
             head=head if random.random() < heads else None,
-            optional=random.random() < flexible,
-            choices=["big", "large"] if random.random() < flexible else None,
+            optional=random.random() < has_alternatives,
+            choices=["big", "large"] if random.random() < has_alternatives else None,
         )
         words.append(word)
     shares = [draw(st.sampled_from([0, 0, 0, 0.3])) for _ in range(3)]

@@ -12,7 +12,7 @@ from linearize import InputError, Sentence, Word
 from linearize.core._windows import pairs_of_marks
 from linearize.core.sentence import reordered
 from linearize.encoding._bag import Bag
-from linearize.engines.last_resort import last_resort
+from linearize.engines.fallback import fallback_result
 from linearize.treebank.scrambling import shuffle
 from linearize.treebank.trees import has_crossing_arcs
 
@@ -142,11 +142,11 @@ def test_best_first_says_that_it_cannot(tiny):
         tiny.order(["a", Word("b", position=1)], engine="best-first")
 
 
-def test_the_last_resort_meets_them(tiny):
+def test_the_fallback_meets_them(tiny):
     random = Random(0)
     for _ in range(CASES):
         words = random_case(random)
-        order = last_resort(Bag(words, tiny.model.language)).order
+        order = fallback_result(Bag(words, tiny.model.language)).order
         assert is_met(words, [index + 1 for index in order])
         assert {index for index, word in enumerate(words) if not word.optional} <= set(order)
 

@@ -1,7 +1,7 @@
 """An update of the tree and beam engines must be the gradient of what their searches score.
 
-Scores are linear in the weights. So under any weights, the gradient must give the gold order's lead over one rival,
-or for the tree engine over the mean of its rivals.
+Scores are linear in the weights. So the gradient must always give the gold order's lead over one alternative,
+or for the tree engine over the mean of its alternatives.
 """
 
 from dataclasses import replace
@@ -55,13 +55,13 @@ def leads(language, kind, heads, mark, seed, orders):
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("heads", [[None] * 4, [2, None, None, None], [2, 3, 0, 3]], ids=str)
-def test_the_beam_s_update_is_the_gold_order_s_features_less_a_rival_s(tiny, heads, seed):
+def test_the_beam_s_update_is_the_gold_order_s_features_less_an_alternative_s(tiny, heads, seed):
     predicted, found = leads(tiny.model.language, BeamEngine, heads, None, seed, permutations(range(4)))
     assert sum(np.allclose(lead, predicted, atol=0.01) for lead in found) == 1
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_tree_s_update_weighs_the_rivals_by_a_softmax_of_their_handicaps(tiny, seed):
+def test_the_tree_s_update_weighs_the_alternatives_by_a_softmax_of_their_handicaps(tiny, seed):
     """The mark leaves "The dog" one order, so only the family above learns."""
     blocks, families = [(0, 1), (2,), (3,)], list(permutations(range(3)))
     orders = [[word for member in family for word in blocks[member]] for family in families]

@@ -43,7 +43,7 @@ def test_the_grammar_draws_by_its_probabilities(tiny, options, lin):
     assert [each.score for each in draws] == pytest.approx([scores[each.text] for each in draws])
 
 
-def test_splits_and_gaps_are_drawn_only_together_and_twins_count_twice(tiny):
+def test_splits_and_gaps_are_drawn_only_together_and_duplicates_count_twice(tiny):
     words = [Word("ran", upos="VERB", head=0, label="root"), *[Word("dog", upos="NOUN", head=1, label="nsubj")] * 2]
     words += [Word("the", upos="DET", head=head, label="det") for head in (2, 3)]
     rules = ["nsubj/NOUN nsubj/NOUN#1 [VERB] nsubj/NOUN#2", "det/DET | [NOUN]", "[NOUN] det/DET"]

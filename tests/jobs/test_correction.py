@@ -13,7 +13,7 @@ from linearize.core.budget import Budget
 from linearize.core.steps import run_alone
 from linearize.encoding.task import Result
 from linearize.jobs.correcting import CorrectJob
-from linearize.jobs.passage import Passage, swapped
+from linearize.jobs.window import TextWindow, swapped
 from linearize.scoring.scorer import rescored
 from ..conftest import COMMAND
 
@@ -84,7 +84,7 @@ def test_what_is_given_is_kept(english):
 
 
 @pytest.mark.parametrize("place", [0, 3, 6])
-def test_a_long_sentence_is_taken_in_passages(english, place):
+def test_a_long_sentence_is_taken_in_windows(english, place):
     clauses = [RIGHT.replace(".", ", and")] * 7
     right = " ".join([*clauses, "goodbye ."])
     clauses[place] = WRONG.replace(".", ", and")
@@ -119,12 +119,12 @@ def test_many(tiny):
 
 def test_moves_are_scored_as_score_does(english):
     forms, order = ["you", "Thank", "all", "of", "!"], [1, 0, 2, 3, 4]
-    passage = Passage(english.model, [Word(form) for form in forms], Budget())
-    passage.neighbours.aim(order, 0, 5, 100)
-    Budget().run(passage.neighbours)
-    found = passage.neighbours.moves_found()
+    window = TextWindow(english.model, [Word(form) for form in forms], Budget())
+    window.neighbours.aim(order, 0, 5, 100)
+    Budget().run(window.neighbours)
+    found = window.neighbours.moves_found()
     assert sorted(swap for _, swap, _ in found) == list(combinations(range(6), 3))
-    results = run_alone(rescored(passage.task, [Result(score, swapped(order, swap)) for _, swap, score in found]))
+    results = run_alone(rescored(window.task, [Result(score, swapped(order, swap)) for _, swap, score in found]))
     lead = np.array([english.score([forms[index] for index in each.order]) - each.score for each in results])
     assert np.median(abs(lead)) < 1e-3  # its narrower search may miss the best tags
     assert (lead > -1e-3).all()

@@ -32,7 +32,7 @@ def test_a_hurried_search_gives_way_once_the_grace_is_over(tiny, monkeypatch, en
 
 
 @given(words=forests("beam"))
-def test_the_last_resort_keeps_the_promises(tiny, words):
+def test_the_fallback_keeps_the_promises(tiny, words):
     def out_of_time(*_):
         yield from ()
         raise OutOfTime

@@ -9,7 +9,7 @@ import pytest
 import linearize
 from linearize import Word
 from linearize.core.sentence import reordered
-from linearize.engines.analyser.analyser import Analyser
+from linearize.engines.parser.parser import Parser
 
 ENGINES = ["tree", "beam", "best-first", "grammar"]
 COMPOSED, DECOMPOSED = (unicodedata.normalize(form, "café") for form in ("NFC", "NFD"))
@@ -56,7 +56,7 @@ def test_none_is_no_count(tiny, name):
 
 def test_detokenizing_leaves_an_untrained_parser_alone(treebank, monkeypatch):
     model = linearize.train(treebank, engine="tree", epochs=1)
-    monkeypatch.setattr(Analyser, "annotate", None)
+    monkeypatch.setattr(Parser, "annotate", None)
     assert model.detokenize("The dog arrived") == "The dog arrived"
     assert [(word.upos, word.head) for word in model.model.parse([Word("The")])] == [("DET", None)]
 

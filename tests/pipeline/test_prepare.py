@@ -158,3 +158,9 @@ def test_a_line_that_starts_with_a_hash_is_answered_at_once(line):
 def test_rows_after_text_are_not_ordered_as_words(read):
     with pytest.raises(InputError, match=":9: this line is CoNLL-U"):
         read("a b\n" * 8 + row(1, "dog", 0))
+
+
+def test_inflect_leaves_another_language_alone(english, caplog):
+    lemmas = ["Hund", "schlafen", "nicht", "Garten", "gestern"]
+    assert english.inflect([Word(each, lemma=each, xpos="NNS") for each in lemmas]).text == " ".join(lemmas)
+    assert "not English" in caplog.text

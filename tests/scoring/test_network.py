@@ -18,7 +18,7 @@ from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.model.model import Model
 from linearize.model.parts import NETWORK
-from linearize.scoring.network._cues import cue_keys
+from linearize.scoring.network._features import feature_keys
 from linearize.scoring.network._network import instruction_sets
 from linearize.scoring.network.layout import WEIGHT_LIMIT
 from linearize.scoring.network.scorer import NetworkScorer
@@ -183,8 +183,8 @@ def test_a_damaged_network_is_refused(network, damage):
         ModelFile.assemble({"network": Part(settings, arrays)}, compress=False).unpack("network", NetworkScorer.unpack)
 
 
-def test_the_keys_of_cues_never_change():
-    assert cue_keys(["Cats"])[0].astype(np.uint32).tolist() == [
+def test_the_keys_of_features_never_change():
+    assert feature_keys(["Cats"])[0].astype(np.uint32).tolist() == [
         3755276864,
         4101606660,
         3601276078,

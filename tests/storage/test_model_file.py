@@ -103,11 +103,11 @@ def test_the_later_parts_of_format_1_give_what_they_gave_at_their_release():
     found = [
         model.order(tree, inflect=True, detokenize=True),
         model.order(tree, network=True),
-        model.order([verb, dog, "The", tree[3]]),  # the mender
+        model.order([verb, dog, "The", tree[3]]),  # the attacher
         model.order(free),
-        model.order(free, engine="best-first"),  # the chooser
+        model.order(free, engine="best-first"),  # the lexical selector
         model.order([verb, dog], complete=True),
-        model.order("dog arrived", complete=True),  # the filler
+        model.order("dog arrived", complete=True),  # the inserter
         *(model.order(second, engine=engine) for engine in ("tree", "beam", "grammar")),
     ]
     assert [(each.engine, each.text, round(each.score, 2)) for each in found] == [

@@ -14,7 +14,7 @@ from linearize.core.budget import Budget
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.model.parts import NETWORK
-from linearize.scoring.network.layout import OPTIONAL, RESERVED_ROWS, RIVAL, Shape
+from linearize.scoring.network.layout import ALTERNATIVE, OPTIONAL, RESERVED_ROWS, Shape
 from linearize.scoring.network.scorer import NetworkScorer
 from linearize.training.network import recipes
 from linearize.training.network.corpus import Source
@@ -101,18 +101,18 @@ def test_the_kernels_compute_what_pytorch_does(english, treebank, examples):
             expected = float(module(examples.embedding_rows(bags), bags).sum())
             assert rescoring.scores()[0] == pytest.approx(expected, abs=0.1, rel=0.02)
     assert roles[OPTIONAL]
-    assert roles[RIVAL]
+    assert roles[ALTERNATIVE]
 
 
-def test_a_stock_says_nothing_of_the_sentence(examples, treebank, monkeypatch):
+def test_an_inventory_says_nothing_of_the_sentence(examples, treebank, monkeypatch):
     examples, _, names = examples
     monkeypatch.setattr("linearize.training.network.examples.MIN_STOCK", 1)
-    stock, taken = Counter(examples.stock.tolist()), 0
-    assert {".", "the"} <= {names[form] for form in stock}
+    inventory, taken = Counter(examples.inventory.tolist()), 0
+    assert {".", "the"} <= {names[form] for form in inventory}
     for sentence in range(len(treebank)):
-        bags = examples.with_stock(examples.plain(np.array([sentence])))
+        bags = examples.with_inventory(examples.plain(np.array([sentence])))
         optional = (bags.roles == OPTIONAL) & (bags.last_steps != ABSENT)
-        assert Counter(bags.forms[optional].tolist()) == stock
+        assert Counter(bags.forms[optional].tolist()) == inventory
         taken += int(optional[0, : bags.length].sum())
     assert taken > len(treebank)
 

@@ -1,4 +1,4 @@
-from linearize.scoring._steering import Steering
+from linearize.scoring._incremental import IncrementalScorer
 
-class Bias(Steering):
+class Bias(IncrementalScorer):
     def __init__(self, amounts: list[float], finals: list[bool]) -> None: ...

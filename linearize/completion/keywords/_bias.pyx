@@ -1,4 +1,4 @@
-"""A Steering that adds a fixed amount for each form, and keeps final marks at the end.
+"""An IncrementalScorer that adds a fixed amount for each form, and keeps final marks at the end.
 
     Bias([0, -1.5, 0], [False, False, True])  # by `form_id`: the second form costs 1.5, and the third ends a sentence
 
@@ -8,12 +8,12 @@ A misplaced mark is dear but not forbidden, since constraints may leave no other
 from cymem.cymem cimport Pool
 from libc.math cimport INFINITY
 
-from linearize.scoring._steering cimport DROP_COLUMN, FIRST_FORM, Steering, Step
+from linearize.scoring._incremental cimport DROP_COLUMN, FIRST_FORM, IncrementalScorer, Step
 
 cdef float MISPLACED = 100
 
 
-cdef class Bias(Steering):
+cdef class Bias(IncrementalScorer):
     cdef Pool pool
     cdef float* amounts  # by column, like the next
     cdef bint* finals

@@ -57,7 +57,7 @@ class Lemmas:
 
     def find_forms(self, lemma: str, upos: str | None) -> list[str]:
         """Its other forms, commonest first. Without a UPOS, only those that the model has seen."""
-        seen = self.inflector.concord.tagset.sightings(lemma, (upos, None, None)) if self.inflector.concord else {}
+        seen = self.inflector.resolver.tagset.sightings(lemma, (upos, None, None)) if self.inflector.resolver else {}
         total = sum(seen.values())
         kinds = {upos} if upos else {tags[0] for tags, count in seen.items() if count >= MIN_SHARE * total}
         if not upos and (not kinds or kinds & {*INFLECTED}):

@@ -1,4 +1,4 @@
-"""Drafts for keywords: a search through the stock says which words and forms their sentence has.
+"""Drafts for keywords: a search through the inventory says which words and forms their sentence has.
 
 The usual engine, whose weights are better at order, then orders each draft anew.
 """
@@ -18,12 +18,12 @@ from linearize.engines.beam.engine import BeamEngine
 from linearize.finishing.forms.tags import features, tags_of
 from linearize.finishing.inflector import Inflector, is_inflected
 from linearize.language._language import Language
-from linearize.scoring._steering import Steering
+from linearize.scoring._incremental import IncrementalScorer
 from linearize.scoring._weights import Weights
 from linearize.scoring.scorer import Weighted
 from ._bias import Bias
-from .filler import Filler
-from .stock import FINAL_MARK
+from .inserter import Inserter
+from .inventory import FINAL_MARK
 
 MAX_DRAFTS = 16
 
@@ -39,48 +39,48 @@ class BiasedBeam(BeamEngine):
         super().__init__(weights, {})
         self.bias = bias
 
-    def steerings(self, task: Task) -> list[Steering]:
-        return [self.bias, *super().steerings(task)]
+    def incrementals(self, task: Task) -> list[IncrementalScorer]:
+        return [self.bias, *super().incrementals(task)]
 
 
 class KeywordProposer:
     def __init__(
         self,
-        filler: Filler,
+        inserter: Inserter,
         inflector: Inflector,
         language: Language,
         tuning: Tuning,
         scorers: Callable[[Bag], Sequence[Weighted]],
     ) -> None:
-        self.filler, self.inflector, self.language = filler, inflector, language
-        self.tuning, self.scorers, self.lemmas = tuning, scorers, filler.lemmas[inflector, language]
+        self.inserter, self.inflector, self.language = inserter, inflector, language
+        self.tuning, self.scorers, self.lemmas = tuning, scorers, inserter.lemmas[inflector, language]
 
     def drafts(self, sentence: Sentence, budget: Budget, count: int) -> Steps[Sequence[Draft]]:
         given = self.lemmas.with_choices(sentence.words)
         words = self.inflector.out_of_context(given, self.language.share) if any(map(is_inflected, given)) else given
-        words = [*words, *(() if all(word.optional for word in words) else self.filler.stock.offer(words))]
+        words = [*words, *(() if all(word.optional for word in words) else self.inserter.inventory.offer(words))]
         results = yield from self.search(sentence.words, words, budget.half(), min(count, MAX_DRAFTS))
         if not results:
-            return [Draft(sentence.words, partial(self.polish, len(given), {}), fallback=True)]
+            return [Draft(sentence.words, partial(self.postprocess, len(given), {}), fallback=True)]
         distinct = {tuple(sorted(result.forms(words))): result for result in reversed(results)}
         best_first = sorted(distinct.values(), key=results.index)
         return [self.draft(given, words, result, results[0].score) for result in best_first]
 
     def search(self, given: Sequence[Word], offered: Sequence[Word], budget: Budget, count: int) -> Steps[list[Result]]:
         """Nothing if the time runs out, as a hurried search adds words at random."""
-        bag, kind, tuning = Bag(offered, self.language), self.filler.stock.kind, self.tuning
+        bag, kind, tuning = Bag(offered, self.language), self.inserter.inventory.kind, self.tuning
         forms, scorers = bag.forms(), self.scorers(bag)
         bonus = sum(tuning.keyword_add_bonus * each.weight for each in scorers) - tuning.keyword_add_cost
         amounts = [bonus if index >= len(given) else -cost(given[index], choice, tuning) for index, choice, _ in forms]
         finals = [index >= len(given) and kind(offered[index].form) == FINAL_MARK for index, _, _ in forms]
-        beam = BiasedBeam(self.filler.weights, Bias(amounts, finals))
+        beam = BiasedBeam(self.inserter.weights, Bias(amounts, finals))
         try:
             results = yield from beam.search(Task(offered, bag, budget, {}, tuning, scorers), count)
         except OutOfTime:
             return []
         return [each for each in results if not each.fallback]
 
-    def draft(self, given: Sequence[Word], offered: Sequence[Word], result: Result, par: float) -> Draft:
+    def draft(self, given: Sequence[Word], offered: Sequence[Word], result: Result, baseline: float) -> Draft:
         """The first word has its capital already, which tells the engine that it may start the sentence."""
         words, chosen = list(given), picked(offered, result.order, result.choices)
         plain = {}  # the forms without it, by the words' numbers
@@ -92,16 +92,16 @@ class KeywordProposer:
             elif not is_inflected(given[index]):  # a single choice keeps it from the inflector
                 words[index] = replace(word, choices=[Word(form, phrase_head=word.phrase_head)])
                 plain[index + 1] = word.form
-        return Draft(words, partial(self.polish, len(given), plain), result.score - par)
+        return Draft(words, partial(self.postprocess, len(given), plain), result.score - baseline)
 
-    def polish(self, given: int, plain: Mapping[int, str], ordered: Sequence[Word]) -> list[Word]:
+    def postprocess(self, given: int, plain: Mapping[int, str], ordered: Sequence[Word]) -> list[Word]:
         """Added words suit the sound after them, a final mark the opening, and the first word alone gets a capital."""
         inflector, forms = self.inflector, [plain.get(word.input_id or 0, word.form) for word in ordered]
         for index, word in enumerate(ordered):
             if (word.input_id or 0) > given and (by_sound := inflector.sounds.forms.get((word.upos, forms[index]))):
                 forms[index] = by_sound.get(inflector.onset_after(forms, index) or "", forms[index])
         if (ordered[-1].input_id or 0) > given:
-            forms[-1] = self.filler.stock.last_word(forms)
+            forms[-1] = self.inserter.inventory.last_word(forms)
         pairs = zip(ordered, self.inflector.with_first_capital(forms), strict=True)
         return [marked(replace(word, form=form), given) for word, form in pairs]
 

@@ -6,7 +6,18 @@ from linearize.core.sentence import Word
 from linearize.english.words import SUPPORT
 from linearize.finishing.inflector import FULL_FORM
 from .decisions import DEEP, Decisions
-from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, DraftNode, Features, Helper, Outcome, as_features, only, written
+from .nodes import (
+    AUXILIARIES,
+    NO_FEATURES,
+    NOTHING,
+    DraftNode,
+    Features,
+    FunctionWord,
+    Outcome,
+    as_features,
+    only,
+    written,
+)
 from .vocabulary import CLAUSE, FINITE, INFINITIVE, VERBS
 
 CONTRACTING = ("AUX", "VERB", "PART")
@@ -14,52 +25,60 @@ AGREEING = ("Person", "Number")
 
 
 class Builder:
-    """Words go by their indices: the given ones, and then the helpers in the order in which they are added."""
+    """Words go by their indices: the given ones, and then the function words in the order in which they are added."""
 
     def __init__(self, decided: Decisions) -> None:
         self.nodes, self.vocabulary = decided.nodes, decided.vocabulary
         self.is_deep = decided.view == DEEP
-        self.added: list[tuple[Helper, int]] = []  # each with its head
+        self.added: list[tuple[FunctionWord, int]] = []  # each with its head
         self.marks: dict[int, int] = {}  # `lin`
         self.later: dict[int, list[int]] = {}  # `before`
         self.feats = [node.feats for node in self.nodes]
         for node in decided.downwards:
-            if not node.helpers and node.chain is NOTHING:
+            if not node.function_words and node.chain is NOTHING:
                 continue
-            helpers = [self.add(helper, node) for helper in node.helpers]
-            if node.chain.value or node.chain.helpers or node.chain.order:
-                self.add_chain(node, dict(zip((each.relation for each in node.helpers), helpers, strict=True)))
-            if helpers and not node.head and node.helpers[-1].upos == "PUNCT":
-                self.marks[helpers[-1]] = self.reach(node, 1) + len(node.chain.order) + 1
+            function_words = [self.add(function_word, node) for function_word in node.function_words]
+            if node.chain.value or node.chain.function_words or node.chain.order:
+                self.add_chain(
+                    node, dict(zip((each.relation for each in node.function_words), function_words, strict=True))
+                )
+            if function_words and not node.head and node.function_words[-1].upos == "PUNCT":
+                self.marks[function_words[-1]] = self.reach(node, 1) + len(node.chain.order) + 1
 
-    def add(self, helper: Helper, node: DraftNode) -> int:
+    def add(self, function_word: FunctionWord, node: DraftNode) -> int:
         index = len(self.nodes) + len(self.added)
-        self.added.append((helper, index - 1 if helper.label == "fixed" else node.index))
+        self.added.append((function_word, index - 1 if function_word.label == "fixed" else node.index))
         return index
 
-    def add_chain(self, node: DraftNode, helpers: dict[str, int]) -> None:
+    def add_chain(self, node: DraftNode, function_words: dict[str, int]) -> None:
         """A given auxiliary takes the place of its like. With one that has no place, the user's chain stands."""
         chain, places = supported_chain(node) if self.vocabulary.has_rules else node.chain, dict[int, int]()
         for given in node.dependents(*AUXILIARIES):
             wanted = given.label, self.vocabulary.meaning(given)
             alike = (
-                at for at, each in enumerate(chain.helpers) if (each.label, self.vocabulary.meaning(each)) == wanted
+                at
+                for at, each in enumerate(chain.function_words)
+                if (each.label, self.vocabulary.meaning(each)) == wanted
             )
             if (place := next((at for at in alike if at not in places), None)) is None:
                 node.lost |= only(node.frame & node.feats, "Aspect", "Voice")
                 return
             places[place] = given.index
-        agreed = only(node.feats, *AGREEING) if node.upos in VERBS and chain.helpers else NO_FEATURES
+        agreed = only(node.feats, *AGREEING) if node.upos in VERBS and chain.function_words else NO_FEATURES
         self.feats[node.index] = node.feats - only(node.feats, *CLAUSE) - agreed | as_features(chain.value)
-        for place, helper in enumerate(chain.helpers):
-            feats = as_features(helper.feats) | (agreed if FINITE in helper.feats else NO_FEATURES)
+        for place, function_word in enumerate(chain.function_words):
+            feats = as_features(function_word.feats) | (agreed if FINITE in function_word.feats else NO_FEATURES)
             if place not in places:
-                places[place] = self.add(helper._replace(feats=written(feats)) if agreed else helper, node)
+                places[place] = self.add(
+                    function_word._replace(feats=written(feats)) if agreed else function_word, node
+                )
             elif not only(self.feats[places[place]], *CLAUSE):
                 self.feats[places[place]] |= feats
         if chain.order:
             members = {str(place): index for place, index in places.items()} | {"head": node.index}
-            order = [members[name] if name in members else self.find(name, node, helpers) for name in chain.order]
+            order = [
+                members[name] if name in members else self.find(name, node, function_words) for name in chain.order
+            ]
             self.mark(node, order)
             if chain.order[0] == "question" and not self.is_deep:
                 self.open_question(node, order)
@@ -69,13 +88,14 @@ class Builder:
         free = (each for each in node.dependents("advmod", "obl") if not (each.word.position or each.word.before))
         self.later[order[1]] = [each.index + 1 for each in free if each.index not in order and not each.word.optional]
 
-    def find(self, name: str, node: DraftNode, helpers: dict[str, int]) -> int:
+    def find(self, name: str, node: DraftNode, function_words: dict[str, int]) -> int:
         """A member of a clause that is no verb; -1 if there is none."""
         if name == "subject":
-            return helpers.get("expl", (node.subject or node).index)
+            return function_words.get("expl", (node.subject or node).index)
         if name == "negation":
             return next(
-                (each.index for each in node.children if self.vocabulary.is_negator(each)), helpers.get("advmod", -1)
+                (each.index for each in node.children if self.vocabulary.is_negator(each)),
+                function_words.get("advmod", -1),
             )
         others = (each for each in node.children if each is not node.subject and each.relation not in ("conj", "advcl"))
         return next((each.index for each in others if self.vocabulary.asks(each)), -1)
@@ -142,11 +162,13 @@ def supported_chain(node: DraftNode) -> Outcome:
     """A given passive auxiliary such as `get` neither takes `not` nor opens a question: `did not get fed`."""
     found = node.chain
     needs_support = "negation" in found.order or "subject" in found.order
-    match found.helpers, node.dependents("aux"):
-        case [Helper(label="aux:pass") as first], [given] if FINITE in first.feats and needs_support:
+    match found.function_words, node.dependents("aux"):
+        case [FunctionWord(label="aux:pass") as first], [given] if FINITE in first.feats and needs_support:
             is_open = given.word.lemma and not (given.word.xpos or only(given.feats, *CLAUSE))
             if given.label == first.label and given.lemma != first.lemma and is_open:
-                helpers = Helper(SUPPORT, "AUX", "", first.feats, "aux"), first._replace(feats=INFINITIVE)
+                function_words = FunctionWord(SUPPORT, "AUX", "", first.feats, "aux"), first._replace(feats=INFINITIVE)
                 place = found.order.index("head") or len(found.order)
-                return found._replace(helpers=helpers, order=(*found.order[:place], "1", *found.order[place:]))
+                return found._replace(
+                    function_words=function_words, order=(*found.order[:place], "1", *found.order[place:])
+                )
     return found

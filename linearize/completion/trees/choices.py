@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
-from ._sheet import MOST_OUTCOMES
-from .nodes import Helper, Outcome
+from ._features import MOST_OUTCOMES
+from .nodes import FunctionWord, Outcome
 
 Key = tuple[str, ...]
 Rule = tuple[str, Key, list[Outcome]]  # a slot and a key, with the outcomes that replace those which were seen
@@ -51,8 +51,8 @@ class Choices:
     @classmethod
     def unpack(cls, table: Any) -> Self:
         outcomes = [
-            Outcome(str(value), tuple(Helper(*map(str, each)) for each in helpers), tuple(map(str, order)))
-            for value, helpers, order in table["outcomes"]
+            Outcome(str(value), tuple(FunctionWord(*map(str, each)) for each in function_words), tuple(map(str, order)))
+            for value, function_words, order in table["outcomes"]
         ]
         allowed = {(slot, tuple(key)): tuple(map(int, numbers)) for slot, key, numbers in table["allowed"]}
         for numbers in allowed.values():

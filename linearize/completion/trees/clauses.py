@@ -8,7 +8,7 @@ from linearize.encoding._bag import ROOT_LABEL
 from linearize.finishing.forms.tags import CACHED
 from .choices import Key
 from .decisions import DEEP, UD, Decisions
-from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, DraftNode, Features, Helper, as_features, only, written
+from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, DraftNode, Features, FunctionWord, as_features, only, written
 from .vocabulary import CLAUSE, CLAUSE_TYPES, NEGATIVE, NONFINITE, PARTICIPLE, PASSIVE, TENSE, VERBS, aspect_of
 
 VERB, COPULA, OTHER = "verb", "copula", "other"  # what heads a clause
@@ -43,7 +43,7 @@ def complete_clause(tree: Decisions, node: DraftNode) -> None:
     node.frame = find_frame(tree, node, kind)
     tree.note(node, "frame", written(node.frame))
     if tree.view == UD and node.head and shares_auxiliaries(tree, node, node.head):
-        node.chain = node.head.chain._replace(helpers=(), order=())
+        node.chain = node.head.chain._replace(function_words=(), order=())
     else:
         add_chain(tree, node, kind)
 
@@ -91,14 +91,16 @@ def add_chain(tree: Decisions, node: DraftNode, kind: str) -> None:
     for frame, key in chain_keys(kind, node.frame, NEGATED * is_negated(tree, node), question(tree, node)):
         if found := tree.choose("chain", node, key):
             node.lost |= (node.frame - frame) & node.feats
-            helpers = tuple(each if each.lemma else with_modal(tree, node, each) for each in found.helpers)
-            node.chain = found._replace(helpers=helpers)
+            function_words = tuple(
+                each if each.lemma else with_modal(tree, node, each) for each in found.function_words
+            )
+            node.chain = found._replace(function_words=function_words)
             return
 
 
-def with_modal(tree: Decisions, node: DraftNode, helper: Helper) -> Helper:
+def with_modal(tree: Decisions, node: DraftNode, function_word: FunctionWord) -> FunctionWord:
     found = (tree.choose("modal", node, (feature,)) for feature in sorted(node.frame))
-    return helper._replace(lemma=next(filter(None, found), NOTHING).value)
+    return function_word._replace(lemma=next(filter(None, found), NOTHING).value)
 
 
 def negate(tree: Decisions, node: DraftNode) -> None:
@@ -106,7 +108,7 @@ def negate(tree: Decisions, node: DraftNode) -> None:
     found = NOTHING if is_done else tree.choose("negation", node, (NEGATIVE,))
     node.lost |= NO_FEATURES if found else {NEGATIVE}
     node.feats = node.feats - {NEGATIVE} | as_features((found or NOTHING).value)
-    node.helpers += (found or NOTHING).helpers
+    node.function_words += (found or NOTHING).function_words
 
 
 def chain_key(kind: str, frame: Features, negated: str, question: str) -> Key:
@@ -119,6 +121,6 @@ def chain_keys(kind: str, frame: Features, negated: str, question: str) -> Itera
     ranked = sorted(frame, key=lambda each: (not each.startswith("Mood"), not each.startswith("Tense"), each))
     for size in reversed(range(MAX_FRAME + 1)):
         for part in map(frozenset, combinations(ranked[:MAX_FRAME], size)):
-            for cues in (negated, question), (negated, ""), ("", ""):
-                yield part, chain_key(kind, part, *cues)
+            for features in (negated, question), (negated, ""), ("", ""):
+                yield part, chain_key(kind, part, *features)
             yield part, chain_key(kind, part | {PARTICIPLE}, "", "")  # as the Slavic past is

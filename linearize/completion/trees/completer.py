@@ -12,13 +12,13 @@ from linearize.scoring._weights import Learner, Weights
 from linearize.scoring.linear import Linear
 from linearize.storage.model_file import Part, as_array
 from linearize.treebank.trees import MAX_SAMPLE, Tree
-from ._sheet import learn
+from ._features import learn
 from .choices import Choices, Key, Rule
 from .deep import deep_tree
 from .examples import Example, content_tree
 from .nodes import DraftNode, Outcome
+from .oracle import Oracle, gap_lessons
 from .punctuation import GAP
-from .teacher import Teacher, gap_lessons
 from .vocabulary import Vocabulary
 from .walk import decide
 
@@ -58,20 +58,20 @@ class Completer(Linear):
         gaps = [gap for tree in trees for gap in gap_lessons(tree, language)]
         seen = Counter((GAP, key, right) for key, _, right in gaps)
 
-        def count(teacher: Teacher, slot: str, node: DraftNode, key: Key, right: Outcome) -> None:
+        def count(oracle: Oracle, slot: str, node: DraftNode, key: Key, right: Outcome) -> None:
             seen[slot, key, right] += 1
 
         for example in examples:
-            decide(Teacher(example, vocabulary, language, count))
+            decide(Oracle(example, vocabulary, language, count))
         choices = Choices.learn(seen, rules)
         cases = [(features, *case) for key, features, right in gaps if (case := choices.case(GAP, key, right))]
 
-        def record(teacher: Teacher, slot: str, node: DraftNode, key: Key, right: Outcome) -> None:
+        def record(oracle: Oracle, slot: str, node: DraftNode, key: Key, right: Outcome) -> None:
             if case := choices.case(slot, key, right):
-                cases.append((teacher.features(slot, node, key), *case))
+                cases.append((oracle.features(slot, node, key), *case))
 
         for example in examples:
-            decide(Teacher(example, vocabulary, language, record))
+            decide(Oracle(example, vocabulary, language, record))
         learner = Learner(min(MAX_BITS, 4 + len(cases).bit_length()))
         for _ in range(EPOCHS):
             random.shuffle(cases)

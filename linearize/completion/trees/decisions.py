@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from linearize.core.sentence import Word
 from linearize.encoding._bag import ROOT_LABEL, Bag
 from linearize.language._language import Language
-from ._sheet import Sheet
+from ._features import FeatureTable
 from .choices import Key
 from .nodes import AUXILIARIES, DraftNode, Outcome, as_features, values, written
 from .templates import COLUMNS, SIZES, TEMPLATES, Fact
@@ -38,7 +38,7 @@ class Decisions(ABC):
                 node.head.size += node.size
             if view == DEEP or not node.head:
                 node.relabel(None if node.head else ROOT_LABEL)
-        self.sheet = Sheet([self.facts(node) for node in self.nodes], language)
+        self.sheet = FeatureTable([self.facts(node) for node in self.nodes], language)
 
     @abstractmethod
     def choose(self, slot: str, node: DraftNode, key: Key) -> Outcome | None:
@@ -81,9 +81,9 @@ class Decisions(ABC):
         self.sheet.set(node.index, COLUMNS[name], fact)
 
     def add(self, node: DraftNode, outcome: Outcome | None) -> None:
-        """Its helpers, unless the word has one like them."""
-        if outcome and outcome.helpers:
-            first, by_tag = outcome.helpers[0], self.view == UD
-            rivals = (child for child in node.children if child.label == first.label)
-            if not any(child.lemma == first.lemma or (by_tag and child.upos == first.upos) for child in rivals):
-                node.helpers += outcome.helpers
+        """Its function words, unless the word has one like them."""
+        if outcome and outcome.function_words:
+            first, by_tag = outcome.function_words[0], self.view == UD
+            alternatives = (child for child in node.children if child.label == first.label)
+            if not any(child.lemma == first.lemma or (by_tag and child.upos == first.upos) for child in alternatives):
+                node.function_words += outcome.function_words

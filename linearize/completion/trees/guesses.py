@@ -7,7 +7,7 @@ from heapq import nsmallest
 from linearize.core.sentence import Word
 from linearize.formats.sr import is_deep
 from linearize.language._language import Language
-from ._sheet import odds
+from ._features import odds
 from .choices import Key
 from .completer import Completer
 from .decisions import DEEP, UD, Decisions
@@ -37,7 +37,7 @@ class Guesses(Decisions):
         found = odds(self.weights, self.features(slot, node, key), allowed)
         if slot in OPEN_SLOTS:
             self.doubts.append((node.index, slot, allowed, found))
-        if slot == "article" and not self.choices.outcomes[allowed[0]].helpers and found[0] < math.log(BARE):
+        if slot == "article" and not self.choices.outcomes[allowed[0]].function_words and found[0] < math.log(BARE):
             found[0] = min(found) - 1  # the articles share their odds
         return self.choices.outcomes[allowed[found.index(max(found))]]
 

@@ -16,8 +16,8 @@ SUBJECTS = ("expl", "nsubj", "csubj")  # the first that a clause has counts
 AUXILIARIES = ("aux", "cop")
 
 
-class Helper(NamedTuple):
-    """A function word to add. It hangs on the word that it is for, or if it is `fixed` on the helper before it."""
+class FunctionWord(NamedTuple):
+    """A function word to add. Its head is the word that it serves or, if it is `fixed`, the one added before it."""
 
     lemma: str
     upos: str
@@ -32,8 +32,10 @@ class Helper(NamedTuple):
 
 class Outcome(NamedTuple):
     value: str = ""  # a tag, a label, or features of the word itself
-    helpers: tuple[Helper, ...] = ()
-    order: tuple[str, ...] = ()  # of a clause: the numbers of helpers, "head", "subject", "negation" and "question"
+    function_words: tuple[FunctionWord, ...] = ()
+    order: tuple[
+        str, ...
+    ] = ()  # of a clause: the numbers of function words, "head", "subject", "negation" and "question"
 
 
 NOTHING = Outcome()
@@ -49,7 +51,7 @@ class DraftNode(Node):
     def __init__(self, word: Word, index: int) -> None:
         super().__init__(word, index)
         self.lemma, self.upos, self.feats = (word.lemma or word.form).lower(), word.upos, as_features(word.feats)
-        self.helpers: list[Helper] = []
+        self.function_words: list[FunctionWord] = []
 
     @property
     def asked(self) -> Features:

@@ -16,7 +16,7 @@ from .completer import Completer
 from .decisions import Decisions
 from .guesses import Guesses
 from .nodes import DraftNode, as_features
-from .polishing import Polisher
+from .postprocessing import Postprocessor
 
 MAX_DRAFTS = 16
 NEEDS_WORDS = as_features(
@@ -46,11 +46,11 @@ class TreeProposer:
     def draft(self, sentence: Sentence, decided: Decisions, cost: float) -> Draft:
         words = self.within_constraints(sentence, Builder(decided), decided.nodes)
         words = list(map(tagged, words, self.inflector.tags(words)))
-        polisher = Polisher(self.completer, self.inflector, self.language, sentence.words, decided.view)
-        return Draft(words, polisher.polished, -self.tuning.completion_weight * cost)
+        postprocessor = Postprocessor(self.completer, self.inflector, self.language, sentence.words, decided.view)
+        return Draft(words, postprocessor.postprocessed, -self.tuning.completion_weight * cost)
 
     def within_constraints(self, sentence: Sentence, builder: Builder, nodes: Sequence[DraftNode]) -> list[Word]:
-        """The user's constraints count for more than the order of a clause, and at worst for more than all helpers."""
+        """The user's constraints count for more than the order of a clause, and if need be than all added words."""
         words = builder.words()
         if len(words) > MAX_WORDS:
             raise error_at(sentence, 0, f"completed, the sentence has more than {MAX_WORDS:,} words; split it")
@@ -70,7 +70,7 @@ def unrealised(nodes: Sequence[DraftNode]) -> Iterator[tuple[int, str]]:
     for node in nodes:
         for feature in sorted(node.lost):
             yield node.index, f"a word has {feature}, which the model cannot realise here"
-        if node.upos == "VERB" and node.word.lemma is None and node.chain.helpers and node.asked:
+        if node.upos == "VERB" and node.word.lemma is None and node.chain.function_words and node.asked:
             yield node.index, "a verb has no lemma, and so keeps its form whatever its features"
 
 

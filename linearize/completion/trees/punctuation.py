@@ -9,17 +9,19 @@ from functools import partial
 
 from linearize.core.sentence import Word
 from linearize.language._language import Language
-from ._sheet import Sheet
+from ._features import FeatureTable
 from .choices import Key
-from .nodes import Helper
+from .nodes import FunctionWord
 from .templates import GAP_COLUMNS, GAP_TEMPLATES, SIZES, Fact
 
 GAP = "gap"  # the slot
 
-Decide = Callable[[int, Key, Callable[[], bytes]], Helper | None]  # for the word after a gap, its key and its features
+Decide = Callable[
+    [int, Key, Callable[[], bytes]], FunctionWord | None
+]  # for the word after a gap, its key and its features
 
 
-def inner_marks(words: Sequence[Word], language: Language, decide: Decide) -> dict[int, tuple[Helper, int]]:
+def inner_marks(words: Sequence[Word], language: Language, decide: Decide) -> dict[int, tuple[FunctionWord, int]]:
     """By the index of the word after it: each mark, with the index of its head."""
     heads, last = [(word.head or 0) - 1 for word in words], len(words) - 1
     starts, ends = extents(heads)
@@ -29,7 +31,7 @@ def inner_marks(words: Sequence[Word], language: Language, decide: Decide) -> di
     for at, (word, start, end) in enumerate(zip(words, starts, ends, strict=True)):
         places = SIZES[end - start + 1], forms[start], links[at], None, SIZES[at], SIZES[last - at]
         rows.append((forms[at], word.upos, word.label, *places))
-    sheet, marks = Sheet(rows, language), {}
+    sheet, marks = FeatureTable(rows, language), {}
     for left, right in enumerate(range(1, len(words))):
         if words[left].upos == "PUNCT" or words[right].upos == "PUNCT":
             continue

@@ -1,7 +1,7 @@
 """The features of the decisions. Word 0 is the one decided for, 1 its head, and 2 the head's head."""
 
 from linearize.core._word import MAX_WORDS
-from ._sheet import Templates
+from ._features import Templates
 
 Fact = str | int | None
 SIZES = [0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6] + [7] * 2 * MAX_WORDS  # the class of a number of words

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from linearize.treebank.trees import Tree
-from .nodes import AUXILIARIES, NO_FEATURES, UNMARKED, DraftNode, Features, Helper, as_features, only
+from .nodes import AUXILIARIES, NO_FEATURES, UNMARKED, DraftNode, Features, FunctionWord, as_features, only
 
 T = TypeVar("T")
 
@@ -94,7 +94,7 @@ class Vocabulary:
     def is_negator(self, node: DraftNode) -> bool:
         return node.lemma in self.negators and node.relation == "advmod"
 
-    def meaning(self, auxiliary: DraftNode | Helper) -> str:
+    def meaning(self, auxiliary: DraftNode | FunctionWord) -> str:
         """Nothing for a copula or a passive."""
         if auxiliary.relation == "cop" or auxiliary.label == "aux:pass":
             return ""

@@ -1,4 +1,4 @@
-"""The decisions for a whole tree, from the root down: first any missing tags and labels, then each word's helpers."""
+"""The decisions for a whole tree, from the root down: first any missing tags and labels, then function words."""
 
 from .clauses import MAIN_CLAUSES, clause_type, complete_clause, is_clause, negate
 from .decisions import DEEP, UD, Decisions
@@ -71,7 +71,7 @@ def add_article(tree: Decisions, node: DraftNode, wanted: str) -> None:
         found = next(filter(None, (tree.choose("article", node, key) for key in keys)), None)
     node.lost |= NO_FEATURES if found else asked
     node.feats = node.feats - asked | as_features((found or NOTHING).value)
-    node.helpers += (found or NOTHING).helpers
+    node.function_words += (found or NOTHING).function_words
 
 
 def add_marker(tree: Decisions, node: DraftNode) -> None:
@@ -79,9 +79,9 @@ def add_marker(tree: Decisions, node: DraftNode) -> None:
     if tree.view == UD and (node.dependents("case") or "ADP" in (node.upos, node.head and node.head.upos)):
         return
     found = tree.choose("marker", node, (tree.view, node.label or "", INFINITIVE * (INFINITIVE in node.frame)))
-    if found and found.helpers:
+    if found and found.function_words:
         tree.add(node, found)
-        tree.note(node, "marker", found.helpers[0].lemma)
+        tree.note(node, "marker", found.function_words[0].lemma)
 
 
 def embed(tree: Decisions, node: DraftNode, head: DraftNode) -> None:
@@ -113,4 +113,4 @@ def add_stop(tree: Decisions, root: DraftNode) -> None:
         is_sentence = tree.view == UD and root.frame and not root.frame & NONFINITE
         found = tree.choose("stop", root, (tree.view, kind or "Dec" * bool(is_sentence)))
     root.lost |= NO_FEATURES if found else only(root.feats, "ClauseType")
-    root.helpers += (found or NOTHING).helpers
+    root.function_words += (found or NOTHING).function_words

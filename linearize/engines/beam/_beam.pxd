@@ -2,16 +2,16 @@ from libc.stdint cimport uint64_t
 
 from linearize.core._hashing cimport atom_t
 from linearize.language._ngram cimport Context
-from linearize.scoring._steering cimport Step
-from ._moves cimport Move, Stops
+from linearize.scoring._incremental cimport Step
+from ._moves cimport Transition, Stops
 from ._prefix cimport Prefix, Prefixes
 
 
-cdef struct Scored:
+cdef struct NgramScores:
     Context words, classes
 
 
-cdef struct Link:
+cdef struct BackPointer:
     int previous
     int option
     float score  # of the prefix that it ends
@@ -20,7 +20,7 @@ cdef struct Link:
 cdef class BeamSearch(Prefixes):
     cdef int width, shortlist
     cdef bint distinct    # merge only prefixes with the same text
-    cdef float slack      # how far behind the best a prefix may fall
+    cdef float threshold      # how far behind the best a prefix may fall
     cdef long long work_per_prefix
     cdef int* forced      # the token for each position, if the order is fixed
 
@@ -28,21 +28,21 @@ cdef class BeamSearch(Prefixes):
     cdef void* beam
     cdef void* next_beam
     cdef int count        # of prefixes in the beam, which is sorted
-    cdef Move* moves
+    cdef Transition* moves
     cdef Stops* stops     # scratch for selecting among them
-    cdef Scored* scored
+    cdef NgramScores* scored
     cdef float* structure
     cdef atom_t* seen     # open hash set of the prefixes kept in this step
     cdef int seen_mask
-    cdef Link* links
+    cdef BackPointer* links
     cdef int link_count
 
-    cdef list steerings   # keeps `scorers` alive
+    cdef list incrementals   # keeps `scorers` alive
     cdef void** scorers
     cdef int scorer_count
     cdef int consulted    # how many have scored this step; NONE before it has begun
     cdef int* columns     # by option
-    cdef Step steering    # the step as they see it
+    cdef Step incremental    # the step as they see it
 
     cdef float handicap(self, const Prefix* prefix, int option) noexcept nogil
     cdef float* steered(self, int prefix) noexcept nogil

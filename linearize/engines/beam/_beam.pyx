@@ -4,8 +4,8 @@ A step first ranks every move by its tabulated scores, then scores the most prom
 Prefixes that hold the same words and end alike are merged. At width 2, the bag "dog The ran" might keep "The" and
 "dog", then "The dog" and "The ran", then "The dog ran" and "The ran dog".
 
-    search = BeamSearch(bag, weights, width=32, steerings=[...])  # each Steering adds its scores at every step
-    budget.finish(search)  # calls advance(), and hurry() if the time is up
+    search = BeamSearch(bag, weights, width=32, incrementals=[...])  # each IncrementalScorer adds its scores at every step
+    budget.finish(search)  # calls advance(), and finish_greedily() if the time is up
     search.results(1)
 """
 
@@ -16,11 +16,11 @@ from libc.string cimport memset
 from linearize.core._hashing cimport atom_t, fold
 from linearize.core._memory cimport NONE, lowest_bit, zeros
 from linearize.encoding._bag cimport Bag, Token
-from linearize.scoring._steering cimport DROP_COLUMN, END_COLUMN, FIRST_FORM, Steering, Step
+from linearize.scoring._incremental cimport DROP_COLUMN, END_COLUMN, FIRST_FORM, IncrementalScorer, Step
 from linearize.scoring._sums cimport defer, settle
 from linearize.scoring._weights cimport Learner, Weights
 from ._chain cimport identify_trail
-from ._moves cimport Move, Stops, select_best, sort_moves, stops_for
+from ._moves cimport Transition, Stops, select_best, sort_moves, stops_for
 from ._prefix cimport END_OPTION, Prefix, Prefixes, prefix_at, progress_of
 
 # In training: the head starts of a wrong neighbour, a wrong drop and a wrong choice, and AdaGrad's step.
@@ -33,23 +33,23 @@ cdef enum:
 
 cdef class BeamSearch(Prefixes):
     def __init__(self, Bag bag not None, Weights weights not None, *, int width, bint distinct=False,
-                 float slack=INFINITY, steerings=()):
+                 float threshold=INFINITY, incrementals=()):
         Prefixes.__init__(self, bag, weights)
-        self.width, self.shortlist, self.distinct, self.slack = width, 5 * width // 2 + 4, distinct, slack
+        self.width, self.shortlist, self.distinct, self.threshold = width, 5 * width // 2 + 4, distinct, threshold
         self.work_per_prefix = bag.length + 2 * WORK_PER_MOVE + (self.schedule.work if self.schedule else 0)
         self.beam = zeros(self.pool, 2 * (width + 1), self.prefix_size)
         self.next_beam = prefix_at(self, self.beam, width + 1)
-        self.moves = <Move*>self.pool.alloc(3 * self.shortlist, sizeof(Move))
+        self.moves = <Transition*>self.pool.alloc(3 * self.shortlist, sizeof(Transition))
         self.stops = <Stops*>self.pool.alloc(stops_for(3 * self.shortlist), sizeof(Stops))
-        self.scored = <Scored*>self.pool.alloc(self.shortlist, sizeof(Scored))
+        self.scored = <NgramScores*>self.pool.alloc(self.shortlist, sizeof(NgramScores))
         self.structure = <float*>self.pool.alloc(3 * bag.length, sizeof(float))
         self.seen_mask = (4 << int(width).bit_length()) - 1
         self.seen = <atom_t*>self.pool.alloc(self.seen_mask + 1, sizeof(atom_t))
-        self.links = <Link*>zeros(self.pool, <size_t>width * bag.length, sizeof(Link))
-        self.steerings, self.scorer_count, self.consulted = list(steerings), len(steerings), NONE
+        self.links = <BackPointer*>zeros(self.pool, <size_t>width * bag.length, sizeof(BackPointer))
+        self.incrementals, self.scorer_count, self.consulted = list(incrementals), len(incrementals), NONE
         self.scorers = <void**>self.pool.alloc(self.scorer_count + 1, sizeof(void*))
-        for index, steering in enumerate(self.steerings):
-            self.scorers[index] = <void*><Steering?>steering
+        for index, incremental in enumerate(self.incrementals):
+            self.scorers[index] = <void*><IncrementalScorer?>incremental
         cdef int option, columns = FIRST_FORM + bag.form_count
         self.columns = <int*>self.pool.alloc(self.option_count, sizeof(int))
         for option in range(self.option_count):  # the end's `form_id` is -1, which makes END_COLUMN
@@ -57,25 +57,25 @@ cdef class BeamSearch(Prefixes):
                 DROP_COLUMN if self.options[option].dropped else self.options[option].token.form_id + FIRST_FORM
             )
         cdef int* moved = <int*>self.pool.alloc(2 * width, sizeof(int))
-        self.steering = Step(0, columns, moved, moved + width, NULL)
+        self.incremental = Step(0, columns, moved, moved + width, NULL)
         moved[0] = moved[width] = NONE
-        if steerings:
-            self.steering.scores = <float*>zeros(self.pool, width, columns * sizeof(float))
+        if incrementals:
+            self.incremental.scores = <float*>zeros(self.pool, width, columns * sizeof(float))
 
     cdef float handicap(self, const Prefix* prefix, int option) noexcept nogil:
         return 0
 
     cdef float* steered(self, int prefix) noexcept nogil:
-        return &self.steering.scores[prefix * <size_t>self.steering.width]
+        return &self.incremental.scores[prefix * <size_t>self.incremental.width]
 
     cdef bint consult(self, long long* work) except -1 nogil:
         """Show the scorers which moves are open, and let each add its scores; return whether all have."""
         cdef int index, option
         cdef size_t cell
         if self.consulted == NONE:
-            self.consulted, self.steering.count = 0, self.count
-            for cell in range(self.count * <size_t>self.steering.width):
-                self.steering.scores[cell] = -INFINITY
+            self.consulted, self.incremental.count = 0, self.count
+            for cell in range(self.count * <size_t>self.incremental.width):
+                self.incremental.scores[cell] = -INFINITY
             for index in range(self.count):
                 if self.placed == self.bag.length:
                     self.steered(index)[END_COLUMN] = 0
@@ -85,7 +85,7 @@ cdef class BeamSearch(Prefixes):
                     if self.structure[self.gates[option]] > -INFINITY:
                         self.steered(index)[self.columns[option]] = 0
         while self.consulted < self.scorer_count:
-            if not (<Steering>self.scorers[self.consulted]).score_next(&self.steering, work):
+            if not (<IncrementalScorer>self.scorers[self.consulted]).score_next(&self.incremental, work):
                 return False
             self.consulted += 1
         self.consulted = NONE
@@ -128,7 +128,7 @@ cdef class BeamSearch(Prefixes):
                 while above:
                     i, above = lowest_bit(above), above & (above - 1)
                     if scores[i] > floor:
-                        self.moves[count], count = Move(scores[i], index, start + i, 0), count + 1
+                        self.moves[count], count = Transition(scores[i], index, start + i, 0), count + 1
                     if count == 3 * self.shortlist:
                         select_best(self.moves, count, self.shortlist, self.stops)
                         count, floor = self.shortlist, self.moves[self.shortlist - 1].score
@@ -137,15 +137,15 @@ cdef class BeamSearch(Prefixes):
         return min(count, self.shortlist)
 
     cdef void score_moves(self, int count) noexcept nogil:
-        cdef Move* move
-        cdef Scored* after
+        cdef Transition* move
+        cdef NgramScores* after
         cdef float gains
         cdef int i
         for i in range(count):
             move, after = &self.moves[i], &self.scored[i]
             gains = self.add_move(prefix_at(self, self.beam, move.prefix), move.option, &after.words, &after.classes)
-            defer(&self.sums, &self.sink, &move.score, gains, 0)
-        settle(&self.sums, &self.sink)
+            defer(&self.sums, &self.acc, &move.score, gains, 0)
+        settle(&self.sums, &self.acc)
         for i in range(count):
             move = &self.moves[i]
             move.slot = i
@@ -164,7 +164,7 @@ cdef class BeamSearch(Prefixes):
 
     cdef void place_word(self) noexcept nogil:
         cdef int i, kept = 0, count = self.list_moves()
-        cdef Move* move
+        cdef Transition* move
         cdef Prefix* prefix
         cdef Prefix* longer
         self.score_moves(count)
@@ -172,7 +172,7 @@ cdef class BeamSearch(Prefixes):
         memset(self.seen, 0, (self.seen_mask + 1) * sizeof(atom_t))
         for i in range(count):
             move = &self.moves[i]
-            if kept == self.width or move.score < self.moves[0].score - self.slack:
+            if kept == self.width or move.score < self.moves[0].score - self.threshold:
                 break
             prefix, longer = prefix_at(self, self.beam, move.prefix), prefix_at(self, self.next_beam, kept)
             self.extend(prefix, move.option, longer)
@@ -181,13 +181,13 @@ cdef class BeamSearch(Prefixes):
                 longer.words, longer.classes = self.scored[move.slot].words, self.scored[move.slot].classes
                 self.bag.language.word_model.expect(&longer.words)
                 self.bag.language.class_model.expect(&longer.classes)
-                self.links[self.link_count] = Link(prefix.link, move.option, move.score)
-                self.steering.parents[kept], self.steering.columns[kept] = move.prefix, self.columns[move.option]
+                self.links[self.link_count] = BackPointer(prefix.link, move.option, move.score)
+                self.incremental.parents[kept], self.incremental.columns[kept] = move.prefix, self.columns[move.option]
                 self.link_count, kept = self.link_count + 1, kept + 1
         self.beam, self.next_beam, self.count = self.next_beam, self.beam, kept
 
     cdef float score_end(self, const Prefix* prefix) noexcept nogil:
-        cdef Scored after
+        cdef NgramScores after
         return (
             self.edges[prefix.option * <size_t>self.option_count + END_OPTION]
             + self.score_trail(prefix, END_OPTION, &after.words, &after.classes)
@@ -205,7 +205,7 @@ cdef class BeamSearch(Prefixes):
                 prefix = prefix_at(self, self.beam, i)
                 score = prefix.score + self.score_end(prefix) + self.handicap(prefix, END_OPTION)
                 score += self.steered(i)[END_COLUMN] if self.scorer_count else 0
-                self.moves[i] = Move(score, i, END_OPTION, 0)
+                self.moves[i] = Transition(score, i, END_OPTION, 0)
             sort_moves(self.moves, self.count, self.stops)
         self.placed += 1
 
@@ -220,13 +220,13 @@ cdef class BeamSearch(Prefixes):
             self.step()
         return self.placed > self.bag.length
 
-    def hurry(self):
+    def finish_greedily(self):
         """From here on, keep only the best prefix, by the engine's own scores."""
         self.width, self.shortlist, self.count, self.scorer_count = 1, 2, min(self.count, 1), 0
 
     def force_input(self):
         """Before a search: allow the input's order alone. Its tags are still chosen."""
-        self.forced, self.orders_twins = self.bag.invert_sources(self.pool), False
+        self.forced, self.orders_duplicates = self.bag.invert_sources(self.pool), False
 
     cdef void apportion(self, float* shares) noexcept nogil:
         """After the search: what each step adds to the best sentence's score, and then what the end adds."""
@@ -276,7 +276,7 @@ cdef class LearningBeam(BeamSearch):
     cdef Prefix* truth   # the gold prefix, and room for the next
     cdef Prefix* spare
     cdef float violation
-    cdef int rival_link, rival_length
+    cdef int alternative_link, alternative_length
 
     def __init__(self, Bag bag not None, Weights weights not None, tags, *, int width):
         """The bag's input starts with the gold sentence, which has these tags and each word's first choice."""
@@ -325,7 +325,7 @@ cdef class LearningBeam(BeamSearch):
 
     cdef void follow(self, int option) noexcept nogil:
         """Extend `truth`."""
-        cdef Scored after
+        cdef NgramScores after
         if option == END_OPTION:
             self.truth.score += self.score_end(self.truth)
             return
@@ -351,19 +351,19 @@ cdef class LearningBeam(BeamSearch):
         if ended and abs(violation) < TOLERANCE:  # the gold sentence won after all
             self.violation = 0
         if violation > self.violation:
-            self.violation, self.rival_link, self.rival_length = violation, best.link, self.placed
+            self.violation, self.alternative_link, self.alternative_length = violation, best.link, self.placed
 
     def learn(self, Learner learner not None):
-        """After the search: move the weights towards the gold prefix, and away from its rival."""
+        """After the search: move the weights towards the gold prefix, and away from its alternative."""
         cdef int i, option
         if self.violation < TOLERANCE:
             return
-        rival = (self.options_of(self.rival_link) + [END_OPTION])[:self.rival_length]
-        for scale, options in ((1, [self.gold[i] for i in range(self.rival_length)]), (-1, rival)):
+        alternative = (self.options_of(self.alternative_link) + [END_OPTION])[:self.alternative_length]
+        for scale, options in ((1, [self.gold[i] for i in range(self.alternative_length)]), (-1, alternative)):
             self.start(self.truth)
             for option in options:
-                learner.record(&self.sink, scale)
+                learner.record(&self.acc, scale)
                 self.record_step(self.truth, option)
-                learner.open(&self.sink)
+                learner.open(&self.acc)
                 self.follow(option)
         learner.step_adagrad(RATE)

@@ -1,7 +1,7 @@
 from linearize.encoding._bag cimport Token
 from linearize.scoring._family cimport Member
 from linearize.core._hashing cimport atom_t
-from linearize.scoring._weights cimport Sink
+from linearize.scoring._weights cimport Accumulator
 
 
 # A form with one of its likely tags, the dropping of an optional word, or an end of the sentence.
@@ -30,10 +30,10 @@ cdef struct Trail:
 cdef void describe_option(Option* option, atom_t upos) noexcept nogil
 cdef void extend_trail(Trail* trail, const Option* option) noexcept nogil
 cdef atom_t identify_trail(const Trail* trail) noexcept nogil
-cdef void add_word(Sink* sink, const Option* b) noexcept nogil
-cdef void add_drop(Sink* sink, const Option* b, const Token* tokens, int plenty) noexcept nogil
-cdef void add_bigram(Sink* sink, const Option* left, const Option* right, const Token* tokens,
+cdef void add_word(Accumulator* acc, const Option* b) noexcept nogil
+cdef void add_drop(Accumulator* acc, const Option* b, const Token* tokens, int plenty) noexcept nogil
+cdef void add_bigram(Accumulator* acc, const Option* left, const Option* right, const Token* tokens,
                      bint cased) noexcept nogil
-cdef void add_trail(Sink* sink, const Trail* trail, const Option* unit) noexcept nogil
-cdef void add_insertion(Sink* sink, const Member* host, const Member* previous, const Member* guest,
+cdef void add_trail(Accumulator* acc, const Trail* trail, const Option* unit) noexcept nogil
+cdef void add_insertion(Accumulator* acc, const Member* host, const Member* previous, const Member* guest,
                         int side) noexcept nogil

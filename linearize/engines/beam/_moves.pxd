@@ -11,14 +11,14 @@ cdef enum:
 
 
 # A prefix, and the word that may follow it.
-cdef struct Move:
+cdef struct Transition:
     float score
     int prefix
     int option
     int slot  # of its contexts in `scored`
 
 
-cdef struct Split:
+cdef struct Partition:
     int last_high, first_low  # any move between them equals the pivot
 
 
@@ -31,7 +31,7 @@ cdef inline size_t stops_for(size_t moves) noexcept nogil:
     return moves // 64 + 1
 
 
-cdef inline void mark_stops(const Move* moves, int count, float pivot, Stops* stops) noexcept nogil:
+cdef inline void mark_stops(const Transition* moves, int count, float pivot, Stops* stops) noexcept nogil:
     cdef uint64_t rising, falling
     cdef int block, i
     for block in range((count + 63) // 64):
@@ -42,7 +42,7 @@ cdef inline void mark_stops(const Move* moves, int count, float pivot, Stops* st
         stops[block] = Stops(rising, falling)
 
 
-cdef inline Split partition(Move* moves, int count, Stops* stops) noexcept nogil:
+cdef inline Partition partition(Transition* moves, int count, Stops* stops) noexcept nogil:
     """Hoare's partition. Marking the stops beforehand spares the scans their branches, which are hard to foresee."""
     mark_stops(moves, count, moves[(count - 1) // 2].score, stops)
     cdef int i = -1, j = count, next_i, next_j, low = 0, high = (count - 1) // 64
@@ -57,17 +57,17 @@ cdef inline Split partition(Move* moves, int count, Stops* stops) noexcept nogil
         next_i = 64 * low + lowest_bit(rising) if rising else count
         next_j = 64 * high + 63 - leading_zeros(falling) if falling else -1
         if next_i > next_j:
-            return Split(max(next_j, i), min(next_i, j))
+            return Partition(max(next_j, i), min(next_i, j))
         i, j = next_i, next_j
         moves[i], moves[j] = moves[j], moves[i]
         rising, falling = rising & (rising - 1), falling ^ bit(j)
-    return Split(j - 1, i + 1)
+    return Partition(j - 1, i + 1)
 
 
-cdef inline void select_best(Move* moves, int count, int wanted, Stops* stops) noexcept nogil:
+cdef inline void select_best(Transition* moves, int count, int wanted, Stops* stops) noexcept nogil:
     """Quickselect: the best `wanted` moves come first, the worst of them last."""
     cdef int low = 0, high = count - 1
-    cdef Split split
+    cdef Partition split
     while low < high:
         split = partition(moves + low, high + 1 - low, stops)
         if wanted - 1 <= low + split.last_high:
@@ -78,9 +78,9 @@ cdef inline void select_best(Move* moves, int count, int wanted, Stops* stops) n
             return
 
 
-cdef inline void sort_moves(Move* moves, int count, Stops* stops) noexcept nogil:
+cdef inline void sort_moves(Transition* moves, int count, Stops* stops) noexcept nogil:
     """Best first."""
-    cdef Move move
+    cdef Transition move
     cdef int i, j
     if count > SHORT_SORT:
         select_best(moves, count, count // 2, stops)

@@ -16,7 +16,7 @@ from linearize.core._memory cimport NONE
 from linearize.encoding._bag cimport Bag
 from linearize.scoring._weights cimport Weights
 from ._beam cimport BeamSearch
-from ._moves cimport Move, Stops, select_best, stops_for
+from ._moves cimport Transition, Stops, select_best, stops_for
 from ._prefix cimport END_OPTION, START_OPTION, Prefix
 
 cdef float RUN_COST = 4  # a misplaced run is rarer than a misplaced word
@@ -32,7 +32,7 @@ cdef class Neighbours(BeamSearch):
     cdef bint has_joints
     cdef int* order
     cdef int first, last, tries, found
-    cdef Move* candidates
+    cdef Transition* candidates
     cdef Stops* candidate_stops
     cdef readonly float staying  # the score of the order itself
 
@@ -43,7 +43,7 @@ cdef class Neighbours(BeamSearch):
         self.force_input()
         self.joints = <float*>self.pool.alloc(bag.length + 1, (bag.length + 1) * sizeof(float))
         self.order = <int*>self.pool.alloc(bag.length, sizeof(int))
-        self.candidates = <Move*>self.pool.alloc(most, sizeof(Move))
+        self.candidates = <Transition*>self.pool.alloc(most, sizeof(Transition))
         self.candidate_stops = <Stops*>self.pool.alloc(stops_for(most), sizeof(Stops))
 
     cdef void fill_joints(self) noexcept nogil:
@@ -100,7 +100,7 @@ cdef class Neighbours(BeamSearch):
     cdef bint work(self, long long work) except -1 nogil:
         """A bag is so small that one slice does it all."""
         cdef int a, b, c, last = self.last
-        cdef Move* move
+        cdef Transition* move
         if not self.has_joints:
             work = 1LL << 62
             self.prepare(&work)
@@ -109,7 +109,7 @@ cdef class Neighbours(BeamSearch):
         for a in range(self.first, last):
             for b in range(a + 1, last):
                 for c in range(b + 1, 1 + (last if b - a <= MAX_RUN else min(last, b + MAX_RUN))):
-                    self.candidates[self.found] = Move(self.estimate(self.order, a, b, c), a, b, c)
+                    self.candidates[self.found] = Transition(self.estimate(self.order, a, b, c), a, b, c)
                     self.found += 1
         if self.found > self.tries:
             select_best(self.candidates, self.found, self.tries, self.candidate_stops)
@@ -122,7 +122,7 @@ cdef class Neighbours(BeamSearch):
 
     def moves_found(self):
         """For each move: what it gains less its cost, the move, and the score of the order after it."""
-        cdef Move move
+        cdef Transition move
         return [
             (move.score - self.staying - cost(move.prefix, move.option, move.slot),
              (move.prefix, move.option, move.slot), move.score)

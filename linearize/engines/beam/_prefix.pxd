@@ -8,7 +8,7 @@ from linearize.core._hashing cimport atom_t
 from linearize.core._kernel cimport Kernel
 from linearize.language._ngram cimport Context
 from linearize.scoring._sums cimport Sums
-from linearize.scoring._weights cimport Sink, Weights
+from linearize.scoring._weights cimport Accumulator, Weights
 
 cdef enum:
     START_OPTION = 0
@@ -49,7 +49,7 @@ cdef class Prefixes(Kernel):
     cdef Pool pool
     cdef Bag bag
     cdef Weights weights
-    cdef Sink sink
+    cdef Accumulator acc
     cdef Families families
     cdef Token ends[2]
     cdef Member end_members[2]
@@ -69,7 +69,7 @@ cdef class Prefixes(Kernel):
     cdef float keep_bonus
     cdef Schedule schedule  # None without `position` and `before`
     cdef int* ripe          # see find_ripeness()
-    cdef bint orders_twins  # whether equal subtrees come in one order only
+    cdef bint orders_duplicates  # whether equal subtrees come in one order only
 
     cdef int list_options(self) except -1
     cdef void add_option(self, int index, const Token* form, int guess) noexcept
@@ -86,7 +86,7 @@ cdef class Prefixes(Kernel):
     cdef void start(self, Prefix* prefix) noexcept nogil
     cdef int next_drop(self, const Prefix* prefix) noexcept nogil
     cdef void score_structure(self, const Prefix* prefix, float* scores) noexcept nogil
-    cdef void score_loose_words(self, const Prefix* prefix, float* scores) noexcept nogil
+    cdef void score_unattached_words(self, const Prefix* prefix, float* scores) noexcept nogil
     cdef void score_families(self, const Prefix* prefix, float* scores) noexcept nogil
     cdef void apply_schedule(self, const Prefix* prefix, float* scores) noexcept nogil
     cdef float add_move(self, const Prefix* prefix, int option, Context* words, Context* classes) noexcept nogil

@@ -89,11 +89,11 @@ cdef class Prefixes(Kernel):
         self.pool = Pool()
         self.bag, self.weights = bag, weights
         self.keep_bonus = 0 if isinstance(weights, Learner) else KEEP_BONUS
-        weights.open(&self.sink)
+        weights.open(&self.acc)
         self.families = describe_families(bag, self.pool.alloc(2 * bag.length, sizeof(Member)))
         self.list_options()
         self.prefix_size = sizeof(Prefix) + length * sizeof(Progress)
-        self.schedule, self.orders_twins = bag.constraints.schedule, True
+        self.schedule, self.orders_duplicates = bag.constraints.schedule, True
         if self.schedule is not None:
             self.prefix_size += self.schedule.agenda_size
             self.prefix_size += -self.prefix_size % sizeof(void*)
@@ -218,8 +218,8 @@ cdef class Prefixes(Kernel):
             self.fill_bigrams(option.token)
         for b in range(END_OPTION, self.option_count):
             if self.options[b].index != token and not self.options[b].dropped:
-                defer(&self.sums, &self.sink, &row[b], self.add_edge(a, b), 0)
-        settle(&self.sums, &self.sink)
+                defer(&self.sums, &self.acc, &row[b], self.add_edge(a, b), 0)
+        settle(&self.sums, &self.acc)
         for b in range(END_OPTION, self.option_count):
             if self.options[b].index != token:
                 row[b] += self.alone[b]
@@ -239,8 +239,8 @@ cdef class Prefixes(Kernel):
         cdef size_t other, length = self.bag.length
         for other in range(<size_t>token):
             if self.is_paired(token, other):
-                defer_pair(&self.sums, &self.sink, &self.families, token, other, &before[other * length], &after[other])
-        settle(&self.sums, &self.sink)
+                defer_pair(&self.sums, &self.acc, &self.families, token, other, &before[other * length], &after[other])
+        settle(&self.sums, &self.acc)
         for other in range(<size_t>token):
             if self.is_paired(token, other):
                 compare_pair(&before[other * length], &after[other])
@@ -266,20 +266,20 @@ cdef class Prefixes(Kernel):
         cdef const Option* b = &self.options[option]
         cdef int plenty = min(PLENTY * (self.bag.length - self.bag.required) // (self.bag.required or 1), MAX_PLENTY)
         if b.dropped:
-            add_drop(&self.sink, b, self.bag.tokens, plenty)
-            return total(&self.sink) - self.keep_bonus
-        add_word(&self.sink, b)
+            add_drop(&self.acc, b, self.bag.tokens, plenty)
+            return total(&self.acc) - self.keep_bonus
+        add_word(&self.acc, b)
         if freedom(b.token):
-            add_freedom(&self.sink, b.token, b.tag, self.bag.tokens, self.bag.length)
+            add_freedom(&self.acc, b.token, b.tag, self.bag.tokens, self.bag.length)
         cdef float unigram = UNIGRAM_SCALE * self.bag.language.word_model.unigram(b.token.word_id) + 1
         return (
-            weigh(&self.sink, T("tag logprob"), b.logprob)
-            + weigh(&self.sink, T("log share"), b.token.choice.log_share)
-            + weigh(&self.sink, join(T("word unigram"), freedom(b.token)), unigram) + total(&self.sink)
+            weigh(&self.acc, T("tag logprob"), b.logprob)
+            + weigh(&self.acc, T("log share"), b.token.choice.log_share)
+            + weigh(&self.acc, join(T("word unigram"), freedom(b.token)), unigram) + total(&self.acc)
         )
 
     cdef float add_edge(self, int a, int b) noexcept nogil:
-        """Add the features of two neighbours to the sink, and return the score of those that have a real value."""
+        """Add the features of two neighbours to the accumulator, and return the score of those that have a real value."""
         cdef const Option* first = &self.options[a]
         cdef const Option* second = &self.options[b]
         if second.dropped:
@@ -288,11 +288,11 @@ cdef class Prefixes(Kernel):
         cdef float words = bigram.words - self.bag.language.word_model.unigram(second.edges[0].token.word_id)
         cdef float classes = bigram.classes - self.bag.language.class_model.unigram(second.edges[0].token.word_class)
         cdef atom_t tags = join(join(T("word bigram upos upos"), first.edges[1].upos), second.edges[0].upos)
-        add_bigram(&self.sink, first, second, self.bag.tokens, self.bag.cased)
-        add2(&self.sink, T("bigram seen lift"), bigram.word_node == ABSENT, bucket(words, 2, 20))
+        add_bigram(&self.acc, first, second, self.bag.tokens, self.bag.cased)
+        add2(&self.acc, T("bigram seen lift"), bigram.word_node == ABSENT, bucket(words, 2, 20))
         return (
-            weigh(&self.sink, T("word bigram"), words) + weigh(&self.sink, T("class bigram"), classes)
-            + weigh_softly(&self.sink, tags, words)
+            weigh(&self.acc, T("word bigram"), words) + weigh(&self.acc, T("class bigram"), classes)
+            + weigh_softly(&self.acc, tags, words)
         )
 
     cdef float score_entry(self, const Prefix* prefix, int head, int token) noexcept nogil:
@@ -300,24 +300,24 @@ cdef class Prefixes(Kernel):
         cdef const Progress* family = &progress_of(prefix)[head]
         cdef atom_t key = join(join(join(T("entry"), head), family.latest), 2 * token + family.placed)
         cdef float score = 0
-        if recall(&self.sums, &self.sink, key, &score):
+        if recall(&self.sums, &self.acc, key, &score):
             return score
         cdef const Member* host = &self.families.dependents[head]
         cdef const Member* member = &(self.families.heads if token == head else self.families.dependents)[token]
         cdef const Member* previous
         if family.latest == NONE:
-            add3(&self.sink, T("first role upos above"), member.role, host.token.upos, host.kind)
-            add3(&self.sink, T("first role upos parts"), member.role, host.token.upos, host.parts)
-            add2(&self.sink, T("first role upos"), member.role, host.token.upos)
+            add3(&self.acc, T("first role upos above"), member.role, host.token.upos, host.kind)
+            add3(&self.acc, T("first role upos parts"), member.role, host.token.upos, host.parts)
+            add2(&self.acc, T("first role upos"), member.role, host.token.upos)
         else:
             previous = &(self.families.heads if family.latest == head else self.families.dependents)[family.latest]
             if token != head and member.token.head < 0:
-                add_insertion(&self.sink, host, previous, member, family.placed)
+                add_insertion(&self.acc, host, previous, member, family.placed)
             else:
-                add_succession(&self.sink, previous, member, host, family.placed)
+                add_succession(&self.acc, previous, member, host, family.placed)
                 if previous.token != host.token and previous.token.head < 0:
-                    add4(&self.sink, T("resume"), family.placed, host.token.upos, previous.kind, member.kind)
-        return remember(&self.sums, key, total(&self.sink))
+                    add4(&self.acc, T("resume"), family.placed, host.token.upos, previous.kind, member.kind)
+        return remember(&self.sums, key, total(&self.acc))
 
     cdef int next_drop(self, const Prefix* prefix) noexcept nogil:
         """The open family's first optional word, if no required one is left in it; else NONE."""
@@ -348,21 +348,21 @@ cdef class Prefixes(Kernel):
             if prefix.closing:
                 return
         if self.bag.fragments == self.bag.length:
-            self.score_loose_words(prefix, scores)
+            self.score_unattached_words(prefix, scores)
         else:
             self.score_families(prefix, scores)
         if self.schedule is not None:
             self.apply_schedule(prefix, scores)
 
-    cdef void score_loose_words(self, const Prefix* prefix, float* scores) noexcept nogil:
+    cdef void score_unattached_words(self, const Prefix* prefix, float* scores) noexcept nogil:
         """What score_families() comes to without arcs. A table stands in for a branch that would often be misjudged."""
         cdef const Progress* progress = progress_of(prefix)
         cdef const Token* tokens = self.bag.tokens
         cdef float[2] toll = [-INFINITY, 0]
-        cdef int i, waiting = 0  # whether the token before must be placed first, if it is a twin
+        cdef int i, waiting = 0  # whether the token before must be placed first, if it is a duplicate
         for i in range(self.bag.length):
-            scores[i] = progress[i].opening + toll[progress[i].left & ~(waiting & (tokens[i].twin != i))]
-            waiting = progress[i].left & self.orders_twins
+            scores[i] = progress[i].opening + toll[progress[i].left & ~(waiting & (tokens[i].duplicate != i))]
+            waiting = progress[i].left & self.orders_duplicates
 
     cdef void score_families(self, const Prefix* prefix, float* scores) noexcept nogil:
         cdef const Progress* progress = progress_of(prefix)
@@ -379,7 +379,7 @@ cdef class Prefixes(Kernel):
                 continue
             if progress[i].left < token.size:
                 entry = 0 if i == open else crossing
-            elif token.twin != i and progress[i - token.size].left == token.size and self.orders_twins:
+            elif token.duplicate != i and progress[i - token.size].left == token.size and self.orders_duplicates:
                 continue
             elif token.head >= 0:
                 if entering[token.head] == -INFINITY:
@@ -420,10 +420,10 @@ cdef class Prefixes(Kernel):
     cdef float score_trail(self, const Prefix* prefix, int option, Context* words, Context* classes) noexcept nogil:
         """What an option adds beyond its edge and its families; also gives the n-gram contexts after it."""
         cdef float gains = self.add_move(prefix, option, words, classes)
-        return gains + total(&self.sink)
+        return gains + total(&self.acc)
 
     cdef float add_move(self, const Prefix* prefix, int option, Context* words, Context* classes) noexcept nogil:
-        """The same, but for the features that it leaves in the sink."""
+        """The same, but for the features that it leaves in the accumulator."""
         cdef const Option* next = &self.options[option]
         if next.dropped:
             words[0], classes[0] = prefix.words, prefix.classes
@@ -432,7 +432,7 @@ cdef class Prefixes(Kernel):
         cdef const Token* word = edge_word(next.token, 0)
         cdef Context before
         cdef int part
-        add_trail(&self.sink, &prefix.trail, next)
+        add_trail(&self.acc, &prefix.trail, next)
         cdef float word_gain = (
             self.bag.language.word_model.extend(&prefix.words, word.word_id, bigram.word_node, words) - bigram.words
         )
@@ -440,13 +440,13 @@ cdef class Prefixes(Kernel):
             self.bag.language.class_model.extend(&prefix.classes, word.word_class, bigram.class_node, classes)
             - bigram.classes
         )
-        add2(&self.sink, T("matched"), prefix.words.length, words.length)
+        add2(&self.acc, T("matched"), prefix.words.length, words.length)
         for part in range(max(1, next.token.part_count - MAX_ORDER), next.token.part_count):
             before = words[0]
             self.bag.language.word_model.score(&before, word[part].word_id, words)
             before = classes[0]
             self.bag.language.class_model.score(&before, word[part].word_class, classes)
-        return weigh(&self.sink, T("word n-gram"), word_gain) + weigh(&self.sink, T("class n-gram"), class_gain)
+        return weigh(&self.acc, T("word n-gram"), word_gain) + weigh(&self.acc, T("class n-gram"), class_gain)
 
     # Moves
 
@@ -530,12 +530,12 @@ cdef class Prefixes(Kernel):
     # Training
 
     cdef void record_step(self, const Prefix* prefix, int option) noexcept nogil:
-        """Pass every feature of placing an option through the sink, where the search has read tables."""
+        """Pass every feature of placing an option through the accumulator, where the search has read tables."""
         cdef const Progress* progress = progress_of(prefix)
         cdef int head, node = self.options[option].index
         cdef Context words, classes
         self.add_edge(prefix.option, option)
-        total(&self.sink)
+        total(&self.acc)
         self.score_trail(prefix, option, &words, &classes)
         if node == NONE:
             return
@@ -561,4 +561,4 @@ cdef class Prefixes(Kernel):
                 not progress[other].placed if other == head
                 else parent(&tokens[other]) == head and progress[other].left == tokens[other].size
             ):
-                record_regret(&self.sink, &self.families, member, other)
+                record_regret(&self.acc, &self.families, member, other)

@@ -3,8 +3,8 @@ import math
 from linearize.core.budget import Budget, Steps
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
-from linearize.engines.base import Curriculum, Engine, Student, fill_list
-from linearize.scoring._steering import Steering
+from linearize.engines.base import Curriculum, Engine, Trainable, fill_list
+from linearize.scoring._incremental import IncrementalScorer
 from linearize.scoring._weights import Learner
 from linearize.scoring.scorer import reach
 from linearize.treebank.scrambling import Setting
@@ -25,39 +25,39 @@ MIX = (
 )
 
 
-class BeamEngine(Engine, Student):
+class BeamEngine(Engine, Trainable):
     name = "beam"
     templates = "chain+families/2"
     curriculum = Curriculum(11, MIX)
 
     def search(self, task: Task, count: int) -> Steps[list[Result]]:
         """Unlike the other engines, it adds the scorers' scores at every step."""
-        width, slack = reach(task.scorers) if task.scorers else (task.tuning.beam_width, math.inf)
+        width, threshold = reach(task.scorers) if task.scorers else (task.tuning.beam_width, math.inf)
         width = max(task.budget.beam or width, TAGGINGS * (count - 1))
         work = WORK_PER_PREFIX + WORK_PER_FORM * task.bag.form_count
         if schedule := task.bag.schedule:  # which may yet cost the leaders dearly
-            work, slack = work + WORK_PER_SCHEDULED * schedule.work, math.inf
+            work, threshold = work + WORK_PER_SCHEDULED * schedule.work, math.inf
         width = task.budget.narrowed(width, work)
         search = BeamSearch(
             task.bag,
             self.weights,
             width=width,
             distinct=count > 1 or bool(task.scorers),
-            slack=slack if count == 1 else math.inf,
-            steerings=self.steerings(task),
+            threshold=threshold if count == 1 else math.inf,
+            incrementals=self.incrementals(task),
         )
-        hurried = yield from task.budget.finish(search)
-        return [Result(*sentence, fallback=hurried) for sentence in search.results(count)]
+        is_greedy = yield from task.budget.finish(search)
+        return [Result(*sentence, fallback=is_greedy) for sentence in search.results(count)]
 
     def order(self, task: Task, count: int) -> Steps[list[Result]]:
         return fill_list(self.search, task, count)
 
-    def steerings(self, task: Task) -> list[Steering]:
-        return [each.scorer.steer(task, each.weight) for each in task.scorers]
+    def incrementals(self, task: Task) -> list[IncrementalScorer]:
+        return [each.scorer.incremental_scorer(task, each.weight) for each in task.scorers]
 
     def appraise(self, task: Task) -> Steps[float]:
         """The scorers have a say in which of a word's choices is the best."""
-        return self.forced_score(task) if task.bag.flexible else super().appraise(task)
+        return self.forced_score(task) if task.bag.has_alternatives else super().appraise(task)
 
     def score(self, task: Task) -> Steps[float]:
         return self.forced_score(task._replace(scorers=()))
@@ -72,7 +72,7 @@ class BeamEngine(Engine, Student):
 
     def force(self, task: Task) -> Steps[BeamSearch]:
         """The finished search for the tags and choices of the input's order."""
-        search = BeamSearch(task.bag, self.weights, width=SCORING_WIDTH, steerings=self.steerings(task))
+        search = BeamSearch(task.bag, self.weights, width=SCORING_WIDTH, incrementals=self.incrementals(task))
         search.force_input()
         yield from task.budget.spend(search)
         return search

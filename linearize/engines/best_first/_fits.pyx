@@ -19,7 +19,7 @@ cdef double SHARPNESS = 0.8  # the power of a lift: bigrams overstate what they 
 
 
 # A form, or the boundary, which comes before the first word and after the last.
-cdef struct Node:
+cdef struct Neighbour:
     const Token* form  # NULL for the boundary
     int word           # the token that it is a form of
     double prior       # its share among that token's forms
@@ -27,7 +27,7 @@ cdef struct Node:
 
 
 cdef struct Graph:
-    Node* nodes
+    Neighbour* nodes
     int count
     double* lifts      # [earlier node, later node]
     double* claims[2]  # [node, other]: the odds with which the node wants the other on that side, but for their lift
@@ -55,7 +55,7 @@ cdef inline double offer(const Graph* graph, int node, int other, int side) noex
 
 
 cdef void gather_offers(Graph* graph, int side) noexcept nogil:
-    cdef Node* node
+    cdef Neighbour* node
     cdef int i, j
     for i in range(graph.count):
         node = &graph.nodes[i]
@@ -86,16 +86,16 @@ cdef int measure_fits(Bag bag, int view, float* fits) except -1:
     cdef const Token* form
     cdef int i, j, side, count = bag.form_count + 1
     cdef double places = 1 + (bag.required + bag.length) / 2.0
-    graph.count, graph.nodes = count, <Node*>pool.alloc(count, sizeof(Node))
+    graph.count, graph.nodes = count, <Neighbour*>pool.alloc(count, sizeof(Neighbour))
     graph.lifts = <double*>pool.alloc(3 * count * count + count, sizeof(double))
     for side in range(2):
         graph.claims[side] = graph.lifts + (1 + side) * count * count
     graph.totals = graph.lifts + 3 * count * count
-    graph.nodes[count - 1] = Node(NULL, bag.length, 1, [1, 1])
+    graph.nodes[count - 1] = Neighbour(NULL, bag.length, 1, [1, 1])
     for i in range(bag.length):
         for j in range(bag.tokens[i].form_count):
             form = &bag.tokens[i].forms[j]
-            graph.nodes[form.form_id] = Node(form, i, exp(form.choice.log_share), [1, 1])
+            graph.nodes[form.form_id] = Neighbour(form, i, exp(form.choice.log_share), [1, 1])
     with nogil:
         for i in range(count):
             for j in range(count):

@@ -52,7 +52,7 @@ cdef class LearningSearch(Search):
         for index in range(bag.length):
             token = &bag.tokens[index]
             for choice in range(token.form_count if token.source < len(tags) else 0):
-                for owner in () if token.forms[choice].choice.index else (index, token.twin):
+                for owner in () if token.forms[choice].choice.index else (index, token.duplicate):
                     self.gold_tags[bag.tokens[owner].forms[choice].form_id] |= bit(tags[token.source])
         Search.__init__(self, bag, learner, steps=0, chart=2 ** 31, **options)
         self.learner = learner
@@ -151,7 +151,7 @@ cdef class LearningSearch(Search):
         while subtree.dependent >= 0:
             dependent = &self.subtrees[subtree.dependent]
             score_join(&self.features, &self.subtrees[subtree.head], dependent, subtree.side, &score)
-            settle(&self.features.sums, &self.features.sink)
+            settle(&self.features.sums, &self.features.acc)
             score += score_completion(&self.features, dependent) + self.rescore(dependent)
             subtree = &self.subtrees[subtree.head]
         return score + score_word(&self.features, subtree.root)
@@ -161,10 +161,10 @@ cdef class LearningSearch(Search):
         cdef Subtree subtree
         self.describe(candidate[0], &subtree)
         if direction:
-            self.learner.record(&self.features.sink, direction * scale(self, subtree.size))
+            self.learner.record(&self.features.acc, direction * scale(self, subtree.size))
         candidate.total = self.rescore(&subtree)
         candidate.score = candidate.total * scale(self, subtree.size)
-        self.learner.open(&self.features.sink)
+        self.learner.open(&self.features.acc)
 
     cdef void update(self, Candidate* gold, Candidate* wrong) noexcept nogil:
         self.refresh(gold, 1)
@@ -178,8 +178,8 @@ cdef class LearningSearch(Search):
         cdef int right = <size_t>map_get(self.gold_labels.c_map, identify(dependent)) - 1
         if right >= 0 and right != subtree.label:
             describe_arc(&self.features, &self.subtrees[subtree.head], dependent, subtree.side)
-            learn_row(&self.features.sink, &self.learner.gradient, right, subtree.label)
-            self.features.sink.count = 0
+            learn_row(&self.features.acc, &self.learner.gradient, right, subtree.label)
+            self.features.acc.count = 0
             self.learner.step_to_margin(LABEL_MARGIN)
 
     cdef bint step(self) except -1 nogil:

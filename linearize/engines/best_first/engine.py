@@ -8,15 +8,15 @@ from linearize.core.budget import UNLIMITED, Budget, Steps
 from linearize.core.sentence import Word
 from linearize.encoding._bag import ROOT_LABEL, Bag
 from linearize.encoding.task import Result, Task
-from linearize.engines.analyser.analyser import label_list
-from linearize.engines.base import Curriculum, Engine, Refusal, Student, refuse_constraints
+from linearize.engines.base import Curriculum, Engine, Refusal, Trainable, refuse_constraints
+from linearize.engines.parser.parser import label_list
 from linearize.scoring._weights import Learner
 from linearize.treebank.scrambling import Setting
 from linearize.treebank.trees import Gold
 from ._default import default_output
 from ._learning import LearningSearch
 
-HURRIED_STEPS = 20_000  # for the default output, past the deadline
+GREEDY_STEPS = 20_000  # for the default output, past the deadline
 MIX = (
     *[Setting(0, 0), Setting(1, 0), Setting(0.5, 0.5), Setting(1, 1), Setting(1, 1, 1)] * 2,
     *[Setting(0.25, 0.25, 0.25, choices=0.7), Setting(0.25, 0.25, 0.25, optional=1)],
@@ -24,7 +24,7 @@ MIX = (
 Advice = Callable[[Task], tuple[Bag, list[float]]]  # the bag to search, and the cost of each of its forms
 
 
-class BestFirstEngine(Engine, Student):
+class BestFirstEngine(Engine, Trainable):
     """Its options are `unscaled`, `ngram`, and `labels`: those that it may build."""
 
     name = "best-first"
@@ -38,7 +38,7 @@ class BestFirstEngine(Engine, Student):
     advise: Advice | None = None
 
     def advised(self, advise: Advice) -> Self:
-        """With a Chooser's advice on word choice."""
+        """With a LexicalSelector's advice on word choice."""
         other = copy(self)
         other.advise = advise
         return other
@@ -60,9 +60,9 @@ class BestFirstEngine(Engine, Student):
         bag, costs = self.advise(task) if self.advise else (task.bag, [])
         search = self.start(task._replace(bag=bag), count, costs=costs, **options)
         yield from task.budget.spend(search)
-        return self.results(search, UNLIMITED if task.budget.timeout is None else HURRIED_STEPS)
+        return self.results(search, UNLIMITED if task.budget.timeout is None else GREEDY_STEPS)
 
-    def results(self, search: Search, patience: int = HURRIED_STEPS) -> list[Result]:
+    def results(self, search: Search, patience: int = GREEDY_STEPS) -> list[Result]:
         """The best so far; the search may go on afterwards."""
         goals, names = search.results(), [*self.options["labels"], None]
         found = goals or [default_output(search, patience)]

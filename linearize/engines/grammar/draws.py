@@ -11,13 +11,13 @@ from itertools import accumulate, chain
 from random import Random
 
 from linearize.encoding.task import Task
+from .candidates import RuleCandidate, RuleCandidates, pairs_by_head
 from .forest import Derivation, blocks_in, joined, require_time
 from .rules import families
 from .tables import Switches, Tables
-from .ways import Way, Ways, pairs_by_head
 
 MAX_LISTED = 6  # members of a family with pairs whose ways are all listed, so that it is drawn exactly
-Source = Way | Callable[[Random], Way]
+Source = RuleCandidate | Callable[[Random], RuleCandidate]
 
 
 class Urn:
@@ -28,16 +28,16 @@ class Urn:
         self.sums = list(accumulate(math.exp(weight - most) for weight, _ in weighted))
         self.weight = most + math.log(self.sums[-1])
 
-    def draw(self, random: Random) -> Way:
+    def draw(self, random: Random) -> RuleCandidate:
         (source,) = random.choices(self.sources, cum_weights=self.sums)
-        return source if isinstance(source, Way) else source(random)
+        return source if isinstance(source, RuleCandidate) else source(random)
 
 
 class Lottery:
     def __init__(self, task: Task, tables: Mapping[bool, Tables], options: Switches) -> None:
         self.task, self.tables, self.options = task, tables, options
-        self.twins = [twin for _, twin, *_ in task.bag.outline()]
-        self.weights = [{1: 0.0} for _ in self.twins]  # by token and number of blocks
+        self.duplicates = [duplicate for _, duplicate, *_ in task.bag.outline()]
+        self.weights = [{1: 0.0} for _ in self.duplicates]  # by token and number of blocks
         self.urns: dict[tuple[int, int], Urn] = {}
         self.guessed = False
 
@@ -47,18 +47,20 @@ class Lottery:
         for family in reversed([family for family in families(self.task.bag) if len(family.tokens) > 1]):
             head = family.tokens[0]
             require_time(family, pairs[head], self.task.budget)
-            ways = Ways(self.tables[family.labelled], family, self.twins, self.options, pairs[head])
+            candidates = RuleCandidates(
+                self.tables[family.labelled], family, self.duplicates, self.options, pairs[head]
+            )
             weighted: dict[int, list[tuple[float, Source]]] = {}  # by the number of blocks
-            self.guessed |= ways.distribution.guessed
-            listed = [ways.with_gaps(*rule, self.weights) for rule in ways.distribution.gapped]
-            if ways.pairs and len(family.tokens) <= MAX_LISTED:
-                listed.append(ways.plain(False))
+            self.guessed |= candidates.distribution.guessed
+            listed = [candidates.with_gaps(*rule, self.weights) for rule in candidates.distribution.gapped]
+            if candidates.pairs and len(family.tokens) <= MAX_LISTED:
+                listed.append(candidates.plain(False))
             else:
-                self.guessed |= bool(ways.pairs)
-                share = ways.distribution.rest + sum(ways.distribution.shares)
-                weighted[1] = [(math.log(share) + self.below(head, family.tokens), ways.draw)]
-            copies = Counter(self.twins[token] for token in family.tokens)
-            swaps = sum(math.lgamma(count + 1) for count in copies.values())  # of twins, which are not listed
+                self.guessed |= bool(candidates.pairs)
+                share = candidates.distribution.rest + sum(candidates.distribution.shares)
+                weighted[1] = [(math.log(share) + self.below(head, family.tokens), candidates.draw)]
+            copies = Counter(self.duplicates[token] for token in family.tokens)
+            swaps = sum(math.lgamma(count + 1) for count in copies.values())  # of duplicates, which are not listed
             for way in chain(*listed):
                 weight = way.logprob + swaps + self.below(head, way.tokens, blocks_in(way))
                 weighted.setdefault(len(way.layout or [head]), []).append((weight, way))
@@ -72,13 +74,13 @@ class Lottery:
         return sum(self.weights[token][count] for token, count in pairs if token != head)
 
     def draw(self, random: Random) -> Derivation:
-        needed, ways = [(0, 1)] if self.urns else [], {}
+        needed, candidates = [(0, 1)] if self.urns else [], {}
         for head, blocks in needed:
-            ways[head] = way = self.urns[head, blocks].draw(random)
+            candidates[head] = way = self.urns[head, blocks].draw(random)
             pairs = zip(way.tokens, blocks_in(way), strict=True)
             needed += [pair for pair in pairs if pair[0] != head and pair in self.urns]
-        built = [Derivation(0.0, ((token,),), None, ()) for token in range(len(self.twins))]
-        for head, way in reversed(ways.items()):
+        built = [Derivation(0.0, ((token,),), None, ()) for token in range(len(self.duplicates))]
+        for head, way in reversed(candidates.items()):
             parts = [built[token] for token in way.tokens]
             built[head] = Derivation(way.logprob + sum(part.logprob for part in parts), joined(way, parts), way, parts)
         return built[0]

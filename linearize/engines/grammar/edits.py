@@ -53,7 +53,7 @@ class Line(NamedTuple):
 
 def parse_rules(text: RuleLines, known: RuleSet) -> tuple[dict[Pattern, float], str | None]:
     """Each rule's weight, and any warning. A rule's members have their written tag as both tags."""
-    parser, configurations = Parser(known), defaultdict[Configuration, list[Line]](list)
+    parser, configurations = RuleReader(known), defaultdict[Configuration, list[Line]](list)
     for number, content in enumerate(text.lines, 1):
         if (fields := QUOTED.sub(r"\1", content).split()) and not fields[0].startswith("#"):
             try:
@@ -85,7 +85,7 @@ def disagree(lines: list[Line]) -> bool:
     return any(abs(count - probability * total) > ROUNDING * total for count, probability in pairs)
 
 
-class Parser:
+class RuleReader:
     """It takes only the tags and labels that the grammar knows, as a rule with any other could never apply."""
 
     def __init__(self, known: RuleSet) -> None:

@@ -15,12 +15,12 @@ from linearize.engines.base import Engine, Refusal, refuse_partial_trees
 from linearize.engines.sampling import StepwiseSampler
 from linearize.scoring.scorer import add_scores, ranked
 from linearize.storage.model_file import Part
+from .candidates import RuleCandidates, pairs_by_head
 from .draws import Lottery
 from .edits import RuleLines, parse_rules
 from .forest import Derivation, Forest, ways_in
 from .rules import Pattern, RuleSet, families, patterns
 from .tables import Level, Switches, Tables
-from .ways import Ways, pairs_by_head
 
 EDITIONS = 4  # that are kept, so that a call for each sentence does not parse the rules again
 
@@ -76,10 +76,16 @@ class GrammarEngine(Engine, StepwiseSampler):
             yield Result(derivation.logprob, order, fallback=lottery.guessed, rules=rules)
 
     def score(self, task: Task) -> Steps[float]:
-        bag, options, twins = task.bag, Switches.among(task.options), [twin for _, twin, *_ in task.bag.outline()]
+        bag, options, duplicates = (
+            task.bag,
+            Switches.among(task.options),
+            [duplicate for _, duplicate, *_ in task.bag.outline()],
+        )
         pairs, positions = pairs_by_head(bag), bag.sources
         logprob = sum(
-            Ways(self.tables[family.labelled], family, twins, options, pairs[family.tokens[0]]).score(rule, positions)
+            RuleCandidates(self.tables[family.labelled], family, duplicates, options, pairs[family.tokens[0]]).score(
+                rule, positions
+            )
             for family, rule in patterns(bag)
         )
         return immediately(with_ngrams(task, [Result(logprob, list(range(bag.length)))], options)[0].score)

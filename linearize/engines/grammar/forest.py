@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from linearize.core.budget import Budget, OutOfTime
 from linearize.encoding.task import Task
+from .candidates import Pairs, RuleCandidate, RuleCandidates, pairs_by_head
 from .rules import Family, families, fan_outs
 from .tables import Switches, Tables
-from .ways import Pairs, Way, Ways, pairs_by_head
 
 Blocks = tuple[tuple[int, ...], ...]  # of tokens
 
@@ -25,28 +25,28 @@ MAX_REPEATS = 2000  # derivations in a row that give known texts, before a state
 class Derivation(NamedTuple):
     logprob: float
     blocks: Blocks
-    way: Way | None  # None for a single word
+    way: RuleCandidate | None  # None for a single word
     parts: Sequence["Derivation"]  # one for each of the way's tokens
 
 
-class Candidate(NamedTuple):
+class QueuedDerivation(NamedTuple):
     cost: float
     tie: int
-    way: Way
-    states: Sequence["State"]
+    way: RuleCandidate
+    states: Sequence["ForestState"]
     ranks: tuple[int, ...]  # of each state's derivation
     frozen: int  # ranks before this index stay, so that each candidate is reached once
-    source: Iterator[Way] | None  # of the next way, if this is its way's best derivation
+    source: Iterator[RuleCandidate] | None  # of the next way, if this is its way's best derivation
 
 
-class State:
+class ForestState:
     __slots__ = ("expanding", "found", "heap", "repeats", "texts")
 
     def __init__(self, *found: Derivation) -> None:
         self.found = list(found)
-        self.heap: list[Candidate] = []
+        self.heap: list[QueuedDerivation] = []
         self.texts: set[tuple[tuple[int, ...], ...]] = set()
-        self.expanding: Candidate | None = None  # the last one taken, until its successors are on the heap
+        self.expanding: QueuedDerivation | None = None  # the last one taken, until its successors are on the heap
         self.repeats = 0
 
     def lacks(self, rank: int) -> bool:
@@ -59,13 +59,13 @@ class Forest:
 
     def __init__(self, task: Task, tables: Mapping[bool, Tables], options: Switches, wanted: int) -> None:
         bag, self.budget, self.options, self.wanted = task.bag, task.budget, options, wanted
-        _, self.twins, self.sizes, self.forms, *_ = zip(*bag.outline(), strict=True)
-        self.words = [State(Derivation(0.0, ((token,),), None, ())) for token in range(bag.length)]
+        _, self.duplicates, self.sizes, self.forms, *_ = zip(*bag.outline(), strict=True)
+        self.words = [ForestState(Derivation(0.0, ((token,),), None, ())) for token in range(bag.length)]
         self.states = [{1: word} for word in self.words]  # by token and number of blocks
         self.unopened = [(family, tables[family.labelled]) for family in families(bag) if len(family.tokens) > 1]
-        self.needed: list[tuple[State, int]] = []
+        self.needed: list[tuple[ForestState, int]] = []
         self.pairs, self.ties = pairs_by_head(bag), count()
-        self.hurried = self.guessed = False
+        self.is_greedy = self.guessed = False
 
     def advance(self, work: int) -> bool:
         for _ in range(1 + work // WORK_PER_STEP):
@@ -84,8 +84,8 @@ class Forest:
                 return True
         return False
 
-    def hurry(self) -> None:
-        self.hurried, self.wanted = True, 1
+    def finish_greedily(self) -> None:
+        self.is_greedy, self.wanted = True, 1
         self.needed.clear()
 
     def derivations(self) -> list[Derivation]:
@@ -98,29 +98,29 @@ class Forest:
         if len(family.tokens) > 2:
             ranked = sorted(zip(*family, strict=True), key=lambda pair: pair[0] != head and self.sizes[pair[0]])
             family = Family(*zip(*ranked, strict=True))
-        ways = Ways(tables, family, self.twins, self.options, self.pairs[head])
-        self.guessed |= ways.distribution.guessed
-        states = {1: State()}
-        self.offer_next(states[1], head, ways.plain(self.hurried))
-        for rule in ways.distribution.gapped:
-            for way in ways.with_gaps(*rule, self.states):
+        candidates = RuleCandidates(tables, family, self.duplicates, self.options, self.pairs[head])
+        self.guessed |= candidates.distribution.guessed
+        states = {1: ForestState()}
+        self.offer_next(states[1], head, candidates.plain(self.is_greedy))
+        for rule in candidates.distribution.gapped:
+            for way in candidates.with_gaps(*rule, self.states):
                 assert way.layout
-                self.offer(states.setdefault(len(way.layout), State()), head, way, None)
+                self.offer(states.setdefault(len(way.layout), ForestState()), head, way, None)
         self.states[head] = states
         for state in states.values():
             self.take(state)
 
-    def offer_next(self, state: State, head: int, source: Iterator[Way]) -> None:
+    def offer_next(self, state: ForestState, head: int, source: Iterator[RuleCandidate]) -> None:
         if way := next(source, None):
             self.offer(state, head, way, source)
 
-    def offer(self, state: State, head: int, way: Way, source: Iterator[Way] | None) -> None:
+    def offer(self, state: ForestState, head: int, way: RuleCandidate, source: Iterator[RuleCandidate] | None) -> None:
         parts = [
             self.words[token] if token == head else self.states[token][count]
             for token, count in zip(way.tokens, blocks_in(way), strict=True)
         ]
         cost = -way.logprob - sum([part.found[0].logprob for part in parts])
-        heappush(state.heap, Candidate(cost, next(self.ties), way, parts, (0,) * len(parts), 0, source))
+        heappush(state.heap, QueuedDerivation(cost, next(self.ties), way, parts, (0,) * len(parts), 0, source))
 
     def step(self) -> None:
         state, rank = self.needed[-1]
@@ -131,7 +131,7 @@ class Forest:
         else:
             self.take(state)
 
-    def expand(self, state: State, taken: Candidate) -> None:
+    def expand(self, state: ForestState, taken: QueuedDerivation) -> None:
         cost, _, way, parts, ranks, frozen, source = taken
         indices = range(frozen, len(parts))
         if lacking := [(parts[index], ranks[index] + 1) for index in indices if parts[index].lacks(ranks[index] + 1)]:
@@ -143,11 +143,11 @@ class Forest:
             if rank + 1 < len(found):
                 worse = cost + (found[rank].logprob - found[rank + 1].logprob)
                 next_ranks = (*ranks[:index], rank + 1, *ranks[index + 1 :])
-                heappush(state.heap, Candidate(worse, next(self.ties), way, parts, next_ranks, index, None))
+                heappush(state.heap, QueuedDerivation(worse, next(self.ties), way, parts, next_ranks, index, None))
         if source:
             self.offer_next(state, min(way.tokens), source)
 
-    def take(self, state: State) -> None:
+    def take(self, state: ForestState) -> None:
         state.expanding = taken = heappop(state.heap)
         parts = [part.found[rank] for part, rank in zip(taken.states, taken.ranks, strict=True)]
         blocks = joined(taken.way, parts)
@@ -168,18 +168,18 @@ def require_time(family: Family, pairs: Pairs, budget: Budget) -> None:
         raise OutOfTime
 
 
-def blocks_in(way: Way) -> Sequence[int]:
+def blocks_in(way: RuleCandidate) -> Sequence[int]:
     """How many it expects of each member."""
     return fan_outs(way.layout, len(way.tokens)) if way.layout else [1] * len(way.tokens)
 
 
-def joined(way: Way, parts: Sequence[Derivation]) -> Blocks:
+def joined(way: RuleCandidate, parts: Sequence[Derivation]) -> Blocks:
     if way.layout:
         return tuple(sum([parts[index].blocks[block] for index, block in pieces], ()) for pieces in way.layout)
     return (sum([part.blocks[0] for part in parts], ()),)
 
 
-def ways_in(derivation: Derivation) -> Iterator[Way]:
+def ways_in(derivation: Derivation) -> Iterator[RuleCandidate]:
     stack = [derivation]
     while stack:
         _, _, way, parts = stack.pop()

@@ -131,12 +131,12 @@ class Distribution:
             narrow.levels, narrow.shares, narrow.rest, narrow.guessed = [], [], 1.0, True
         return narrow
 
-    def ranked(self, hurried: bool) -> Iterator[tuple[float, tuple[int, ...]]]:
+    def ranked(self, is_greedy: bool) -> Iterator[tuple[float, tuple[int, ...]]]:
         """The sequences of kinds without gaps, most probable first. Most callers stop at the first, so it is kept."""
         if self.best is not None:
             yield self.best
             yield from islice(self.sequences(), 1, None)
-        elif hurried:
+        elif is_greedy:
             yield self.sequences().pop(0)
         else:
             sequences = self.sequences()

@@ -16,7 +16,7 @@ from linearize.core._kernel cimport Kernel
 from linearize.core._memory cimport NONE, cleared, resize
 from linearize.encoding._bag cimport Bag, Token
 from linearize.scoring._family cimport Families, Member, describe_families, size_class
-from linearize.scoring._weights cimport Learner, Sink, T, Weights, add1, add2, add3, add4, total
+from linearize.scoring._weights cimport Learner, Accumulator, T, Weights, add1, add2, add3, add4, total
 
 cdef float PRIOR = -3  # the log odds of a step before any training
 cdef float CAUTION = 1  # taken from a lift's log odds, as a wrong lift costs more than a missed one
@@ -24,17 +24,17 @@ cdef float RATE = 0.25, NEGLIGIBLE = 1e-3  # AdaGrad's step; an error in probabi
 cdef int MAX_HEIGHT = 8, MAX_NEIGHBOURS = 10
 
 
-cdef void add_neighbours(Sink* sink, atom_t key, const Member* head, const Member* apart) noexcept nogil:
+cdef void add_neighbours(Accumulator* acc, atom_t key, const Member* head, const Member* apart) noexcept nogil:
     """The roles of a head's dependents but one."""
     cdef const Member* child = head + 1
     for _ in range(MAX_NEIGHBOURS):
         if child < head + head.token.size:
             if child != apart:
-                add1(sink, key, child.role)
+                add1(acc, key, child.role)
             child += child.token.size
 
 
-cdef float score_rise(Sink* sink, const Member* members, int word, int passed) noexcept nogil:
+cdef float score_rise(Accumulator* acc, const Member* members, int word, int passed) noexcept nogil:
     """The log odds that a word which has risen to the token `passed` goes on to that one's head."""
     cdef const Member* d = &members[word]
     cdef const Member* h = &members[passed]
@@ -43,38 +43,38 @@ cdef float score_rise(Sink* sink, const Member* members, int word, int passed) n
     cdef bint first = m.head == passed, starts = h.own_capital > d.capital and h.own_capital >= g.capital
     cdef atom_t kind = fold(d.kind, first), kinds = fold(kind, h.kind), upos = fold(m.upos, first)
     cdef int rest = size_class(h.token.size - m.size)
-    add1(sink, T("^"), first)
-    add1(sink, T("^ kind"), kind)
-    add2(sink, T("^ kindh"), first, h.kind)
-    add3(sink, T("^ role roleh"), first, d.role, h.role)
-    add2(sink, T("^ kinds above"), kinds, g.kind)
-    add3(sink, T("^ kind tag tagh"), kind, d.tag, h.tag)
-    add3(sink, T("^ kinds xpos xposh"), kinds, m.xpos, h.token.xpos)
-    add2(sink, T("^ kinds tagg"), kinds, g.tag)
-    add3(sink, T("^ kind tagh xposg"), kind, h.tag, g.token.xpos)
-    add3(sink, T("^ tag kindh"), first, d.tag, h.kind)
-    add2(sink, T("^ kind word"), kind, m.word)
-    add2(sink, T("^ kinds lexemeh"), kinds, h.token.lexeme)
-    add2(sink, T("^ kinds lexemeg"), kinds, g.token.lexeme)
-    add3(sink, T("^ kind size rest"), kind, d.size, rest)
-    add2(sink, T("^ kinds size"), kinds, d.size)
-    add3(sink, T("^ kind opener marker"), kind, d.opener, d.marker)
-    add2(sink, T("^ kind parts"), kind, d.parts)
-    add2(sink, T("^ kinds markerh"), kinds, h.marker)
-    add2(sink, T("^ kinds marksh"), kinds, h.marks)
-    add3(sink, T("^ kind markerg tagg"), kind, g.marker, g.tag)
-    add3(sink, T("^ kinds xposh rest"), kinds, h.token.xpos, rest)
-    add3(sink, T("^ kind wordh rest"), kind, h.token.word, rest)
-    add3(sink, T("^ kind tagh asks"), kind, h.tag, g.asks)
-    add3(sink, T("^ kind asks starts"), kind, g.asks, starts)
-    add3(sink, T("^ upos xposh rest"), upos, h.token.xpos, rest)
-    add3(sink, T("^ upos xposh asks"), upos, h.token.xpos, g.asks)
-    add4(sink, T("^ upos wordh rest asks"), upos, h.token.word, rest, g.asks)
-    add3(sink, T("^ upos xposh starts"), upos, h.token.xpos, starts)
-    add4(sink, T("^ capitals top"), first, d.capital, h.own_capital, g.token.head < 0)
-    add_neighbours(sink, fold(T("^ kinds sibling"), kinds), h, d)
-    add_neighbours(sink, fold(T("^ kind uncle"), kind), g, h)
-    return PRIOR + total(sink)
+    add1(acc, T("^"), first)
+    add1(acc, T("^ kind"), kind)
+    add2(acc, T("^ kindh"), first, h.kind)
+    add3(acc, T("^ role roleh"), first, d.role, h.role)
+    add2(acc, T("^ kinds above"), kinds, g.kind)
+    add3(acc, T("^ kind tag tagh"), kind, d.tag, h.tag)
+    add3(acc, T("^ kinds xpos xposh"), kinds, m.xpos, h.token.xpos)
+    add2(acc, T("^ kinds tagg"), kinds, g.tag)
+    add3(acc, T("^ kind tagh xposg"), kind, h.tag, g.token.xpos)
+    add3(acc, T("^ tag kindh"), first, d.tag, h.kind)
+    add2(acc, T("^ kind word"), kind, m.word)
+    add2(acc, T("^ kinds lexemeh"), kinds, h.token.lexeme)
+    add2(acc, T("^ kinds lexemeg"), kinds, g.token.lexeme)
+    add3(acc, T("^ kind size rest"), kind, d.size, rest)
+    add2(acc, T("^ kinds size"), kinds, d.size)
+    add3(acc, T("^ kind opener marker"), kind, d.opener, d.marker)
+    add2(acc, T("^ kind parts"), kind, d.parts)
+    add2(acc, T("^ kinds markerh"), kinds, h.marker)
+    add2(acc, T("^ kinds marksh"), kinds, h.marks)
+    add3(acc, T("^ kind markerg tagg"), kind, g.marker, g.tag)
+    add3(acc, T("^ kinds xposh rest"), kinds, h.token.xpos, rest)
+    add3(acc, T("^ kind wordh rest"), kind, h.token.word, rest)
+    add3(acc, T("^ kind tagh asks"), kind, h.tag, g.asks)
+    add3(acc, T("^ kind asks starts"), kind, g.asks, starts)
+    add3(acc, T("^ upos xposh rest"), upos, h.token.xpos, rest)
+    add3(acc, T("^ upos xposh asks"), upos, h.token.xpos, g.asks)
+    add4(acc, T("^ upos wordh rest asks"), upos, h.token.word, rest, g.asks)
+    add3(acc, T("^ upos xposh starts"), upos, h.token.xpos, starts)
+    add4(acc, T("^ capitals top"), first, d.capital, h.own_capital, g.token.head < 0)
+    add_neighbours(acc, fold(T("^ kinds sibling"), kinds), h, d)
+    add_neighbours(acc, fold(T("^ kind uncle"), kind), g, h)
+    return PRIOR + total(acc)
 
 
 cdef struct Lift:
@@ -99,32 +99,32 @@ cdef class Lifts(Kernel):
         free(self.families.dependents)
         free(self.found)
 
-    cdef int open(self, Sink* sink) except -1 nogil:
+    cdef int open(self, Accumulator* acc) except -1 nogil:
         """Setting up waits until here, where it needs no GIL."""
         if self.found == NULL:
             self.families = describe_families(self.bag, cleared(2 * self.bag.length, sizeof(Member)))
             resize(&self.found, MAX_HEIGHT * self.bag.length, sizeof(Lift))
-        self.weights.open(sink)
+        self.weights.open(acc)
         return 0
 
     cdef bint has_head(self, int token) noexcept nogil:
         return token >= 0 and self.bag.tokens[token].head >= 0
 
-    cdef float rise(self, Sink* sink, int word, int passed) noexcept nogil:
-        return score_rise(sink, self.families.dependents, word, passed)
+    cdef float rise(self, Accumulator* acc, int word, int passed) noexcept nogil:
+        return score_rise(acc, self.families.dependents, word, passed)
 
     cdef bint work(self, long long work) except -1 nogil:
         cdef const Token* tokens = self.bag.tokens
         cdef int word, host
         cdef float score
-        cdef Sink sink
-        self.open(&sink)
+        cdef Accumulator acc
+        self.open(&acc)
         for word in range(self.tried, self.bag.length):
             host, score = tokens[word].head, -CAUTION
             for _ in range(MAX_HEIGHT):
                 if not self.has_head(host):
                     break
-                score, host = score + self.rise(&sink, word, host), tokens[host].head
+                score, host = score + self.rise(&acc, word, host), tokens[host].head
                 if score <= self.floor:
                     break
                 self.found[self.count] = Lift(score, tokens[word].source, tokens[host].source)
@@ -143,12 +143,12 @@ cdef class Lifts(Kernel):
         cdef const Token* tokens = self.bag.tokens
         cdef int word, host, goal
         cdef double score = -CAUTION * len(hosts)
-        cdef Sink sink
-        self.open(&sink)
+        cdef Accumulator acc
+        self.open(&acc)
         for word in range(self.bag.length):
             host, goal = tokens[word].head, hosts.get(tokens[word].source, NONE)
             while goal != NONE and self.has_head(host) and tokens[host].source != goal:
-                score, host = score + self.rise(&sink, word, host), tokens[host].head
+                score, host = score + self.rise(&acc, word, host), tokens[host].head
         return score
 
     def learn(self, dict hosts not None):
@@ -158,16 +158,16 @@ cdef class Lifts(Kernel):
         cdef int word, host, goal
         cdef bint rises
         cdef float error
-        cdef Sink sink
-        self.open(&sink)
+        cdef Accumulator acc
+        self.open(&acc)
         for word in range(self.bag.length):
             host, goal, rises = tokens[word].head, hosts.get(tokens[word].source, NONE), True
             while rises and self.has_head(host):
                 rises = goal != NONE and tokens[host].source != goal
-                error = rises - 1 / (1 + expf(-self.rise(&sink, word, host)))
+                error = rises - 1 / (1 + expf(-self.rise(&acc, word, host)))
                 if fabsf(error) > NEGLIGIBLE:
-                    learner.record(&sink, error)
-                    self.rise(&sink, word, host)
-                    learner.open(&sink)
+                    learner.record(&acc, error)
+                    self.rise(&acc, word, host)
+                    learner.open(&acc)
                 host = tokens[host].head
         learner.step_adagrad(RATE)

@@ -1,14 +1,14 @@
 # The tree engine's features that look at the words on the edges of ordered subtrees.
 #
 # Between "the old dog" and "ran home", add_seam() sees "old dog | ran home" and the two members' roles.
-# Features are left in the sink; those that have a real value are weighed at once, and their score is returned.
+# Features are left in the accumulator; those that have a real value are weighed at once, and their score is returned.
 
 from linearize.core._hashing cimport atom_t, fold, join
 from linearize.encoding._bag cimport Token
 from linearize.language._language cimport Language
 from linearize.language._ngram cimport END, START, Context, Ngram
 from linearize.scoring._family cimport Member, add_succession, capital_rank, size_class
-from linearize.scoring._weights cimport Sink, T, add2, add3, add4, add5, weigh, weigh_softly
+from linearize.scoring._weights cimport Accumulator, T, add2, add3, add4, add5, weigh, weigh_softly
 
 
 # One order of a subtree, or a head by itself.
@@ -25,16 +25,16 @@ cdef struct Variant:
 
 
 # How far a family's order has come, with its latest member.
-cdef struct Progress:
+cdef struct FamilyProgress:
     int count     # of members
     int distance  # words since the head, counting it; 0 until it is placed
     int run       # words since the latest member that is punctuation
     atom_t mark   # that member's role
 
 
-cdef inline Progress progress_with(Progress so_far, const Member* member, bint is_head) noexcept nogil:
+cdef inline FamilyProgress progress_with(FamilyProgress so_far, const Member* member, bint is_head) noexcept nogil:
     cdef int size = 1 if is_head else member.token.size
-    return Progress(
+    return FamilyProgress(
         so_far.count + 1, so_far.distance + size if so_far.distance else is_head,
         0 if member.is_mark else so_far.run + size, member.role if member.is_mark else so_far.mark,
     )
@@ -67,7 +67,7 @@ cdef inline float join_affinity(Ngram model, const Variant* a, const Variant* b)
     return score
 
 
-cdef inline float add_seam(Sink* sink, Language language, const Member* family,
+cdef inline float add_seam(Accumulator* acc, Language language, const Member* family,
                            const Variant* a, const Variant* b, int side) noexcept nogil:
     """`a` comes just before `b`."""
     cdef const Token* x = a.last[0]
@@ -75,106 +75,106 @@ cdef inline float add_seam(Sink* sink, Language language, const Member* family,
     cdef const Token* w = a.last[1]
     cdef const Token* z = b.first[1]
     cdef atom_t kinds = fold(fold(a.member.kind, side), b.member.kind)
-    add_succession(sink, a.member, b.member, family, side)
-    add2(sink, T("seam word word"), x.word, y.word)
-    add2(sink, T("seam xpos xpos"), x.xpos, y.xpos)
-    add2(sink, T("seam word xpos"), x.word, y.xpos)
-    add2(sink, T("seam xpos word"), x.xpos, y.word)
-    add2(sink, T("seam class class"), x.word_class, y.word_class)
-    add3(sink, T("seam kinds upos upos"), kinds, x.upos, y.upos)
-    add2(sink, T("seam kinds word ."), kinds, x.word)
-    add2(sink, T("seam kinds . word"), kinds, y.word)
-    add3(sink, T("seam kinds closing opening"), kinds, a.closing, b.opening)
-    add4(sink, T("seam role edges side"), b.member.role, b.opening, b.closing, side)
-    add3(sink, T("seam role first side"), b.member.kind, y.word, side)
-    add2(sink, T("seam upos capital"), x.upos, y.capital)
-    add3(sink, T("seam xpos xpos xpos"), x.xpos, y.xpos, z.xpos if z else 0)
-    add3(sink, T("seam xpos. xpos xpos"), w.xpos if w else 0, x.xpos, y.xpos)
-    if sink.version >= 3:
-        add2(sink, T("seam upos upos"), x.upos, y.upos)
-        add2(sink, T("seam label label"), x.label, y.label)
-        add3(sink, T("seam word kind"), x.word, b.member.kind, side)
-        add3(sink, T("seam kind word"), a.member.kind, y.word, side)
-        add2(sink, T("seam inflections"), fold(x.upos, x.inflection), fold(y.upos, y.inflection))
-        add2(sink, T("seam ending initial"), x.spelling.suffixes[0], y.spelling.initial)
-        add2(sink, T("seam ending xpos"), x.spelling.suffixes[0], y.xpos)
-        add2(sink, T("seam lexeme lexeme"), x.lexeme, y.lexeme)
-        add4(sink, T("seam role edges left"), a.member.role, a.opening, a.closing, side)
-        add3(sink, T("seam first . word"), a.first[0].word, y.word if b.member.is_mark else b.member.kind, side)
-        add3(sink, T("seam word . last"), x.word if a.member.is_mark else a.member.kind, b.last[0].word, side)
-    if sink.version >= 2:
-        add3(sink, T("seam word word word"), x.word, y.word, z.word if z else 0)
-        add3(sink, T("seam word. word word"), w.word if w else 0, x.word, y.word)
-        add3(sink, T("seam kinds class class"), kinds, x.word_class, y.word_class)
+    add_succession(acc, a.member, b.member, family, side)
+    add2(acc, T("seam word word"), x.word, y.word)
+    add2(acc, T("seam xpos xpos"), x.xpos, y.xpos)
+    add2(acc, T("seam word xpos"), x.word, y.xpos)
+    add2(acc, T("seam xpos word"), x.xpos, y.word)
+    add2(acc, T("seam class class"), x.word_class, y.word_class)
+    add3(acc, T("seam kinds upos upos"), kinds, x.upos, y.upos)
+    add2(acc, T("seam kinds word ."), kinds, x.word)
+    add2(acc, T("seam kinds . word"), kinds, y.word)
+    add3(acc, T("seam kinds closing opening"), kinds, a.closing, b.opening)
+    add4(acc, T("seam role edges side"), b.member.role, b.opening, b.closing, side)
+    add3(acc, T("seam role first side"), b.member.kind, y.word, side)
+    add2(acc, T("seam upos capital"), x.upos, y.capital)
+    add3(acc, T("seam xpos xpos xpos"), x.xpos, y.xpos, z.xpos if z else 0)
+    add3(acc, T("seam xpos. xpos xpos"), w.xpos if w else 0, x.xpos, y.xpos)
+    if acc.version >= 3:
+        add2(acc, T("seam upos upos"), x.upos, y.upos)
+        add2(acc, T("seam label label"), x.label, y.label)
+        add3(acc, T("seam word kind"), x.word, b.member.kind, side)
+        add3(acc, T("seam kind word"), a.member.kind, y.word, side)
+        add2(acc, T("seam inflections"), fold(x.upos, x.inflection), fold(y.upos, y.inflection))
+        add2(acc, T("seam ending initial"), x.spelling.suffixes[0], y.spelling.initial)
+        add2(acc, T("seam ending xpos"), x.spelling.suffixes[0], y.xpos)
+        add2(acc, T("seam lexeme lexeme"), x.lexeme, y.lexeme)
+        add4(acc, T("seam role edges left"), a.member.role, a.opening, a.closing, side)
+        add3(acc, T("seam first . word"), a.first[0].word, y.word if b.member.is_mark else b.member.kind, side)
+        add3(acc, T("seam word . last"), x.word if a.member.is_mark else a.member.kind, b.last[0].word, side)
+    if acc.version >= 2:
+        add3(acc, T("seam word word word"), x.word, y.word, z.word if z else 0)
+        add3(acc, T("seam word. word word"), w.word if w else 0, x.word, y.word)
+        add3(acc, T("seam kinds class class"), kinds, x.word_class, y.word_class)
     cdef float words = join_affinity(language.word_model, a, b)
     cdef float classes = affinity(language.class_model, x.word_class, y.word_class)
     return (
-        weigh(sink, T("word model"), words) + weigh(sink, T("class model"), classes)
-        + weigh_softly(sink, join(T("word model kinds"), kinds), words)
+        weigh(acc, T("word model"), words) + weigh(acc, T("class model"), classes)
+        + weigh_softly(acc, join(T("word model kinds"), kinds), words)
     )
 
 
-cdef inline void add_triple(Sink* sink, const Member* family,
+cdef inline void add_triple(Accumulator* acc, const Member* family,
                             const Member* a, const Member* b, const Member* c, int side) noexcept nogil:
     """`a` is NULL at the family's start, and `c` at its end."""
     cdef atom_t upos = family.token.upos
-    add4(sink, T("roles roles roles"), a.role if a else 0, b.role, c.role if c else 0, side)
-    add5(sink, T("kinds kinds kinds"), a.kind if a else 0, b.kind, c.kind if c else 0, side, upos)
-    if sink.version >= 3:
-        add3(sink, T("role . role"), a.role if a else 0, c.role if c else 0, side)
-    add4(sink, T("kinds word kinds"), a.kind if a else 0, b.token.word, c.kind if c else 0, side)
+    add4(acc, T("roles roles roles"), a.role if a else 0, b.role, c.role if c else 0, side)
+    add5(acc, T("kinds kinds kinds"), a.kind if a else 0, b.kind, c.kind if c else 0, side, upos)
+    if acc.version >= 3:
+        add3(acc, T("role . role"), a.role if a else 0, c.role if c else 0, side)
+    add4(acc, T("kinds word kinds"), a.kind if a else 0, b.token.word, c.kind if c else 0, side)
 
 
-cdef inline atom_t identify_place(const Progress* so_far) noexcept nogil:
+cdef inline atom_t identify_place(const FamilyProgress* so_far) noexcept nogil:
     """All that add_place() reads of the order so far."""
     return join(join(so_far.mark, so_far.count), 8 * size_class(so_far.distance) + size_class(so_far.run))
 
 
-cdef inline void add_place(Sink* sink, const Member* family, int size, const Progress* so_far,
+cdef inline void add_place(Accumulator* acc, const Member* family, int size, const FamilyProgress* so_far,
                            const Member* c) noexcept nogil:
     """`c` comes next in a family of `size` members. Verbs and clitics may want the second place, or the last."""
     cdef int side = so_far.distance > 0, place = so_far.count, left = size - place
     if side:
-        add3(sink, T("distance role size"), size_class(so_far.distance), c.role, c.size)
-    if sink.version < 3:
+        add3(acc, T("distance role size"), size_class(so_far.distance), c.role, c.size)
+    if acc.version < 3:
         return
-    add4(sink, T("place role above"), min(place, 4), c.role, family.kind, side)
-    add3(sink, T("place word"), min(place, 3), c.token.word, side)
-    add3(sink, T("left role"), min(left, 5), c.role, side)
-    add3(sink, T("run role"), size_class(so_far.run), c.role, side)
-    add3(sink, T("mark role"), so_far.mark, c.role, side)
+    add4(acc, T("place role above"), min(place, 4), c.role, family.kind, side)
+    add3(acc, T("place word"), min(place, 3), c.token.word, side)
+    add3(acc, T("left role"), min(left, 5), c.role, side)
+    add3(acc, T("run role"), size_class(so_far.run), c.role, side)
+    add3(acc, T("mark role"), so_far.mark, c.role, side)
     if c.token == family.token:
-        add3(sink, T("place tag clause"), min(place, 4), family.tag, family.clause)
-        add3(sink, T("left tag clause"), min(left, 4), family.tag, family.clause)
+        add3(acc, T("place tag clause"), min(place, 4), family.tag, family.clause)
+        add3(acc, T("left tag clause"), min(left, 4), family.tag, family.clause)
     else:
-        add4(sink, T("place kind clause"), min(place, 3), c.kind, family.clause, side)
-        add4(sink, T("place kind tag"), min(place, 3), c.kind, c.tag, side)
+        add4(acc, T("place kind clause"), min(place, 3), c.kind, family.clause, side)
+        add4(acc, T("place kind tag"), min(place, 3), c.kind, c.tag, side)
 
 
-cdef inline float add_edge(Sink* sink, Language language, const Member* family,
+cdef inline float add_edge(Accumulator* acc, Language language, const Member* family,
                            const Variant* outer, int side) noexcept nogil:
     """`outer` is the family's first member (side 0) or its last."""
     cdef const Token* word = outer.last[0] if side else outer.first[0]
     cdef atom_t role = fold(outer.member.role, side)
-    add2(sink, T("edge role upos"), role, family.token.upos)
-    add2(sink, T("edge role above"), role, family.role)
-    add2(sink, T("edge role siblings"), role, family.parts)
-    add2(sink, T("edge role marks"), role, family.marks)
-    add3(sink, T("edge role inner"), role, outer.opening, outer.closing)
-    add3(sink, T("edge word above"), word.word, family.kind, side)
-    add3(sink, T("edge xpos above"), word.xpos, family.kind, side)
-    add3(sink, T("edge capital"), capital_rank(word), family.capital, side)
+    add2(acc, T("edge role upos"), role, family.token.upos)
+    add2(acc, T("edge role above"), role, family.role)
+    add2(acc, T("edge role siblings"), role, family.parts)
+    add2(acc, T("edge role marks"), role, family.marks)
+    add3(acc, T("edge role inner"), role, outer.opening, outer.closing)
+    add3(acc, T("edge word above"), word.word, family.kind, side)
+    add3(acc, T("edge xpos above"), word.xpos, family.kind, side)
+    add3(acc, T("edge capital"), capital_rank(word), family.capital, side)
     if family.token.head >= 0:
         return 0
-    add2(sink, T("sentence word"), word.word, side)
-    add3(sink, T("sentence xpos marks"), word.xpos, family.marks, side)
-    if sink.version >= 3:
-        add2(sink, T("sentence initial"), word.spelling.initial, side)
-        add2(sink, T("sentence upos"), word.upos, side)
-        add3(sink, T("sentence case"), capital_rank(word), word.upos, side)
-    add3(sink, T("sentence capital"), word.capital, family.capital, side)
+    add2(acc, T("sentence word"), word.word, side)
+    add3(acc, T("sentence xpos marks"), word.xpos, family.marks, side)
+    if acc.version >= 3:
+        add2(acc, T("sentence initial"), word.spelling.initial, side)
+        add2(acc, T("sentence upos"), word.upos, side)
+        add3(acc, T("sentence case"), capital_rank(word), word.upos, side)
+    add3(acc, T("sentence capital"), word.capital, family.capital, side)
     cdef float words = (
         affinity(language.word_model, word.word_id, END) if side
         else affinity(language.word_model, START, word.word_id)
     )
-    return weigh(sink, T("word model"), words)
+    return weigh(acc, T("word model"), words)

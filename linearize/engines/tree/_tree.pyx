@@ -5,8 +5,8 @@ with the words at the edges of their subtrees. A beam search places members from
 Each subtree keeps a few good orders with different edges, and the family above chooses among them.
 For "ran" over "dog" over "The": the family of "dog" keeps "The dog" and perhaps "dog The"; that of "ran" tries each.
 
-    search = TreeSearch(bag, weights, width=8, slack=6, kept=3)
-    budget.finish(search)  # calls advance(), and hurry() if the time is up
+    search = TreeSearch(bag, weights, width=8, threshold=6, kept=3)
+    budget.finish(search)  # calls advance(), and finish_greedily() if the time is up
     search.results()
 """
 
@@ -22,16 +22,16 @@ from linearize.scoring._family cimport Families, Member, compare_pair, defer_pai
 from linearize.core._hashing cimport atom_t, fold, join
 from linearize.core._kernel cimport Kernel
 from linearize.core._memory cimport NONE, cleared, leading_zeros, resize
-from ._seams cimport Progress, Variant, add_edge, add_place, add_seam, add_triple, identify_place, look_up_edges
+from ._seams cimport FamilyProgress, Variant, add_edge, add_place, add_seam, add_triple, identify_place, look_up_edges
 from ._seams cimport progress_with
 from linearize.scoring._sums cimport Memo, Sums, defer, memo_for, open_sums, recall, remember, settle
-from linearize.scoring._weights cimport Learner, Sink, T, Weights, total
+from linearize.scoring._weights cimport Learner, Accumulator, T, Weights, total
 
-cdef float VARIANT_SLACK = 3  # how far behind its subtree's best an order may be, and still be offered to the head
-cdef float MIN_HOPE = 9       # the features of one step hardly ever make up so much
+cdef float VARIANT_THRESHOLD = 3  # how far behind its subtree's best an order may be, and still be offered to the head
+cdef float MIN_EARLY_THRESHOLD = 9       # the features of one step hardly ever make up so much
 cdef int PRUNING = 3          # models of earlier versions keep their results, since every step is scored for them
 cdef float HANDICAP = 1, RATE = 0.04  # in training: a wrong neighbour's head start, and AdaGrad's step
-cdef float MIN_SHARE = 0.02, MIN_CREDIT = 1e-3  # of a rival and of a step that are worth learning from
+cdef float MIN_SHARE = 0.02, MIN_CREDIT = 1e-3  # of an alternative and of a step that are worth learning from
 
 cdef enum:
     MEMO_BITS = 10
@@ -53,7 +53,7 @@ cdef struct Placement:
     int member    # its index in the family; 0 is the head
     int row       # of the previous step in `ahead`
     float credit  # in training: how fast the loss falls as its score rises
-    Progress progress
+    FamilyProgress progress
 
 
 cdef int highest_first(const void* first, const void* second) noexcept nogil:
@@ -63,13 +63,13 @@ cdef int highest_first(const void* first, const void* second) noexcept nogil:
 
 
 # One order in the beam, as the constraints see it.
-cdef struct Row:
+cdef struct SeamRow:
     const float* ahead
     const int* ranks
 
 
 cdef bint is_placed(const void* row, int token) noexcept nogil:
-    return (<Row*>row).ahead[(<Row*>row).ranks[token]] == -INFINITY
+    return (<SeamRow*>row).ahead[(<SeamRow*>row).ranks[token]] == -INFINITY
 
 
 cdef int mark_lifted(Bag bag, Families* families, dict origins) except -1:
@@ -90,13 +90,13 @@ cdef int mark_lifted(Bag bag, Families* families, dict origins) except -1:
 cdef class TreeSearch(Kernel):
     cdef Bag bag
     cdef Weights weights
-    cdef Sink sink
+    cdef Accumulator acc
     cdef Families families
     cdef Sums sums
     cdef bint rehearsing    # whether steps are scored only to fill the memos
     cdef int width          # of the beam
-    cdef float slack        # how far behind the best an order may fall
-    cdef float hope         # the same, before the features of its last step are known
+    cdef float threshold        # how far behind the best an order may fall
+    cdef float early_threshold         # the same, before the features of its last step are known
     cdef int kept           # orders kept for each subtree
     cdef bint distinct      # whether orders with equal edges are worth keeping
 
@@ -123,12 +123,12 @@ cdef class TreeSearch(Kernel):
     cdef float* ahead       # two beams of rows: each member's regret against those left; -INFINITY once placed
 
     def __init__(self, Bag bag not None, Weights weights not None, dict origins=None, *, int width, int kept,
-                 float slack=INFINITY, bint distinct=False):
+                 float threshold=INFINITY, bint distinct=False):
         if bag.fragments != 1 or bag.required < bag.length:
             raise ValueError("the tree engine needs a full tree")
         self.bag, self.weights = bag, weights
-        self.width, self.slack, self.kept, self.distinct = width, slack, kept, distinct
-        self.hope = max(slack, MIN_HOPE) if weights.version >= PRUNING else INFINITY
+        self.width, self.threshold, self.kept, self.distinct = width, threshold, kept, distinct
+        self.early_threshold = max(threshold, MIN_EARLY_THRESHOLD) if weights.version >= PRUNING else INFINITY
         if origins:
             self.set_up()
             mark_lifted(bag, &self.families, origins)
@@ -149,7 +149,7 @@ cdef class TreeSearch(Kernel):
         for token in range(length):
             largest = max(largest, count_dependents(&self.bag.tokens[token], False) + 1)
         cdef int bits = min(64 - leading_zeros(largest) + MEMO_BITS_PER_MEMBER, <int>MEMO_BITS)
-        self.weights.open(&self.sink)
+        self.weights.open(&self.acc)
         self.families = describe_families(self.bag, cleared(2 * length, sizeof(Member)))
         open_sums(&self.sums, cleared(1 << bits, sizeof(Memo)), bits)
         self.variants = <Variant*>cleared(<size_t>length * (self.kept + 3), sizeof(Variant))
@@ -178,40 +178,40 @@ cdef class TreeSearch(Kernel):
     cdef float sum_up(self, atom_t key, float start) noexcept nogil:
         """Finish a memo's sum; in a rehearsal, claim its slot and leave the rest for later."""
         if not self.rehearsing:
-            return remember(&self.sums, key, start + total(&self.sink))
+            return remember(&self.sums, key, start + total(&self.acc))
         memo_for(&self.sums, key).key = key
-        defer(&self.sums, &self.sink, NULL, start, key)
+        defer(&self.sums, &self.acc, NULL, start, key)
         return 0
 
     cdef float score_edge(self, int variant, int side) noexcept nogil:
         cdef atom_t key = join(join(T("edge"), self.head), 2 * variant + side)
         cdef float score = 0
-        if recall(&self.sums, &self.sink, key, &score):
+        if recall(&self.sums, &self.acc, key, &score):
             return score
-        return self.sum_up(key, add_edge(&self.sink, self.bag.language, self.family, &self.variants[variant], side))
+        return self.sum_up(key, add_edge(&self.acc, self.bag.language, self.family, &self.variants[variant], side))
 
     cdef float score_seam(self, int a, int b, int side) noexcept nogil:
         cdef atom_t key = join(join(T("seam"), a), 2 * b + side)
         cdef float score = 0
-        if recall(&self.sums, &self.sink, key, &score):
+        if recall(&self.sums, &self.acc, key, &score):
             return score
-        score = add_seam(&self.sink, self.bag.language, self.family, &self.variants[a], &self.variants[b], side)
+        score = add_seam(&self.acc, self.bag.language, self.family, &self.variants[a], &self.variants[b], side)
         return self.sum_up(key, score)
 
     cdef float score_triple(self, const Member* a, const Member* b, const Member* c, int side) noexcept nogil:
         cdef atom_t key = join(join(join(T("triple") + side, <size_t>a), <size_t>b), <size_t>c)
         cdef float score = 0
-        if recall(&self.sums, &self.sink, key, &score):
+        if recall(&self.sums, &self.acc, key, &score):
             return score
-        add_triple(&self.sink, self.family, a, b, c, side)
+        add_triple(&self.acc, self.family, a, b, c, side)
         return self.sum_up(key, 0)
 
-    cdef float score_place(self, const Progress* so_far, const Member* member) noexcept nogil:
+    cdef float score_place(self, const FamilyProgress* so_far, const Member* member) noexcept nogil:
         cdef atom_t key = join(identify_place(so_far), <size_t>member)
         cdef float score = 0
-        if recall(&self.sums, &self.sink, key, &score):
+        if recall(&self.sums, &self.acc, key, &score):
             return score
-        add_place(&self.sink, self.family, self.size, so_far, member)
+        add_place(&self.acc, self.family, self.size, so_far, member)
         return self.sum_up(key, 0)
 
     cdef float score_step(self, int previous, int variant, bint final) noexcept nogil:
@@ -265,10 +265,10 @@ cdef class TreeSearch(Kernel):
         for a in range(first, self.compared):
             for b in range(a):
                 defer_pair(
-                    &self.sums, &self.sink, &self.families, self.members[a], self.members[b],
+                    &self.sums, &self.acc, &self.families, self.members[a], self.members[b],
                     &regrets[a * size + b], &regrets[b * size + a],
                 )
-        settle(&self.sums, &self.sink)
+        settle(&self.sums, &self.acc)
         for a in range(first, self.compared):
             self.ahead[a] = regrets[a * size + a] = 0
             self.ideal += self.variants[self.first_variant[self.members[a]]].score
@@ -279,7 +279,7 @@ cdef class TreeSearch(Kernel):
         return (self.compared - first) * (self.compared + first - 1) // 2
 
     cdef Placement follow(self, int previous, int variant, float score, int member) noexcept nogil:
-        cdef Progress so_far = self.steps[previous].progress if previous != NONE else Progress(0, 0, 0, 0)
+        cdef FamilyProgress so_far = self.steps[previous].progress if previous != NONE else FamilyProgress(0, 0, 0, 0)
         so_far = progress_with(so_far, self.variants[variant].member, member == 0)
         return Placement(score, previous, variant, member, self.row, 0, so_far)
 
@@ -288,8 +288,8 @@ cdef class TreeSearch(Kernel):
 
     cdef bint must_wait(self, int member, const float* ahead) noexcept nogil:
         cdef int token = self.members[member]
-        cdef Row row = Row(ahead, self.ranks)
-        if member and self.bag.tokens[token].twin != token:
+        cdef SeamRow row = SeamRow(ahead, self.ranks)
+        if member and self.bag.tokens[token].duplicate != token:
             return ahead[member - 1] != -INFINITY  # equal subtrees come in one order only
         return not may_come_next(self.bag.constraints, self.head, token, is_placed, &row)
 
@@ -303,7 +303,7 @@ cdef class TreeSearch(Kernel):
             self.offered, self.floor, self.best_trial = 0, -INFINITY, -INFINITY
         cdef const float* ahead = self.row_of(self.placed, self.row)
         cdef int member, token, variant, first, previous = self.beam_start + self.row if self.placed else NONE
-        cdef int tried = 0, reach = REACH * self.width // (self.row + 1) if self.slack else 1
+        cdef int tried = 0, reach = REACH * self.width // (self.row + 1) if self.threshold else 1
         cdef float base, score
         for member in range(self.size):
             token = self.members[member]
@@ -314,7 +314,7 @@ cdef class TreeSearch(Kernel):
             first = self.first_variant[token]
             for variant in range(first, first + min(self.variant_count[token], reach)):
                 score = base + (self.variants[variant].score - self.variants[first].score)
-                if score < self.best_trial - self.hope:
+                if score < self.best_trial - self.early_threshold:
                     break
                 self.trials[self.trial_count] = self.follow(previous, variant, score, member)
                 self.trial_count, self.best_trial, tried = self.trial_count + 1, max(self.best_trial, score), tried + 1
@@ -331,18 +331,18 @@ cdef class TreeSearch(Kernel):
         cdef int i, count = 0
         self.rehearsing = True
         for i in range(self.trial_count):
-            if not self.trials[i].score < self.best_trial - self.hope:
+            if not self.trials[i].score < self.best_trial - self.early_threshold:
                 self.trials[count], count = self.trials[i], count + 1
         for i in range(count):
             self.score_step(self.trials[i].previous, self.trials[i].variant, final)
-        settle(&self.sums, &self.sink)
+        settle(&self.sums, &self.acc)
         self.rehearsing, self.trial_count = False, 0
         for i in range(count):
             trial = &self.trials[i]
             trial.score += self.score_step(trial.previous, trial.variant, final)
             if trial.score > self.floor or not self.offered:
                 offers[self.offered] = trial[0]
-                self.offered, self.floor = self.offered + 1, max(self.floor, trial.score - self.slack)
+                self.offered, self.floor = self.offered + 1, max(self.floor, trial.score - self.threshold)
                 if self.offered > 2 * self.width:
                     self.keep_offers()
 
@@ -359,7 +359,7 @@ cdef class TreeSearch(Kernel):
             offers[place] = offer
         if self.offered >= self.width:
             self.offered, self.floor = self.width, max(self.floor, offers[self.width - 1].score)
-        while offers[self.offered - 1].score < offers[0].score - self.slack:
+        while offers[self.offered - 1].score < offers[0].score - self.threshold:
             self.offered -= 1
 
     cdef int place_member(self) except -1 nogil:
@@ -407,7 +407,7 @@ cdef class TreeSearch(Kernel):
         for step in range(self.beam_start, self.beam_start + self.beam_count):
             if count >= self.kept:
                 break
-            if count and not self.distinct and self.steps[step].score < kept[0].score - VARIANT_SLACK:
+            if count and not self.distinct and self.steps[step].score < kept[0].score - VARIANT_THRESHOLD:
                 break
             kept[count] = self.summarise(step)
             other = count if self.distinct else 0
@@ -439,9 +439,9 @@ cdef class TreeSearch(Kernel):
                     self.close_family()
         return False
 
-    def hurry(self):
+    def finish_greedily(self):
         """From here on, keep only the best order."""
-        self.slack, self.kept, self.beam_count = 0, 1, 1
+        self.threshold, self.kept, self.beam_count = 0, 1, 1
 
     cdef int read_out(self, int variant, list order, int end) except -1:
         """Put a variant's words into the order, up to `end`, and return where they start."""
@@ -475,7 +475,7 @@ cdef class LearningTree(TreeSearch):
     """A search that also follows the input's order, as the first variant of each subtree.
 
     In each family it notes the length at which that order was most in doubt. The loss is that doubt, and its gradient
-    flows back through the steps as their credit, so that what the gold order shares with its rivals cancels out.
+    flows back through the steps as their credit, so that what the gold order shares with its alternatives cancels out.
     """
 
     cdef Pool pool
@@ -489,7 +489,7 @@ cdef class LearningTree(TreeSearch):
     def __init__(self, Bag bag not None, Weights weights not None, dict origins=None, **limits):
         TreeSearch.__init__(self, bag, weights, origins, **limits)
         self.set_up()
-        self.pool, self.hope = Pool(), INFINITY
+        self.pool, self.early_threshold = Pool(), INFINITY
         self.gold = <int*>self.pool.alloc(3 * bag.length, sizeof(int))
         self.gold_next, self.first_step = self.gold + bag.length, self.gold + 2 * bag.length
         self.behind = <bint*>self.pool.alloc(bag.length, sizeof(bint))
@@ -515,7 +515,7 @@ cdef class LearningTree(TreeSearch):
         return HANDICAP * (self.gold_next[self.variants[self.steps[previous].variant].token] != token)
 
     cdef int place_member(self) except -1 nogil:
-        cdef int later, rival, member = self.gold[self.placed], variant = self.first_variant[self.members[member]]
+        cdef int later, alternative, member = self.gold[self.placed], variant = self.first_variant[self.members[member]]
         cdef float score = self.steps[self.truth].score if self.placed else self.ideal
         score += self.score_step(self.truth, variant, self.placed + 1 == self.size)
         for later in range(self.placed + 1, self.size):
@@ -530,8 +530,8 @@ cdef class LearningTree(TreeSearch):
         self.truth, self.step_count = truth, max(self.step_count, truth + 1)  # grow_row() left room
         self.steps[truth] = step
         cdef float mass = 0, top = max(score, self.steps[self.beam_start].score)
-        for rival in range(self.beam_start, self.step_count):
-            mass += expf(self.steps[rival].score - top)
+        for alternative in range(self.beam_start, self.step_count):
+            mass += expf(self.steps[alternative].score - top)
         cdef Lesson lesson = Lesson(self.beam_start, self.step_count, truth, top + logf(mass) - score)
         if lesson.doubt > self.lesson.doubt:
             self.lesson = lesson
@@ -553,11 +553,11 @@ cdef class LearningTree(TreeSearch):
         self.keep_variants(1)
 
     cdef void record_step(self, int index) noexcept nogil:
-        """Pass a step's features through the sink, and its credit on to all that its score is built from."""
+        """Pass a step's features through the accumulator, and its credit on to all that its score is built from."""
         cdef const Placement* step = &self.steps[index]
         cdef const Variant* variant = &self.variants[step.variant]
         cdef int member, best = self.first_variant[variant.token]
-        self.sink.scale = step.credit
+        self.acc.scale = step.credit
         self.score_step(step.previous, step.variant, step.progress.count == self.size)
         if step.previous != NONE:
             self.steps[step.previous].credit += step.credit
@@ -581,14 +581,14 @@ cdef class LearningTree(TreeSearch):
                 self.record_step(step)
         for a in range(self.size):
             for b in range(self.size):
-                self.sink.scale = self.regrets[a * <size_t>self.size + b]
-                if fabsf(self.sink.scale) > MIN_CREDIT:
-                    record_regret(&self.sink, &self.families, self.members[a], self.members[b])
+                self.acc.scale = self.regrets[a * <size_t>self.size + b]
+                if fabsf(self.acc.scale) > MIN_CREDIT:
+                    record_regret(&self.acc, &self.families, self.members[a], self.members[b])
 
     def learn(self, Learner learner not None):
-        """After the search: move the weights towards the gold orders, and away from their rivals."""
+        """After the search: move the weights towards the gold orders, and away from their alternatives."""
         cdef int head, end = self.step_count
-        learner.record(&self.sink, 1)
+        learner.record(&self.acc, 1)
         for head in range(self.bag.length):
             if self.bag.tokens[head].size > 1:
                 self.head = head

@@ -8,7 +8,7 @@ from linearize.core.budget import Budget, OutOfTime, Steps
 from linearize.core.sentence import Word
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
-from linearize.engines.base import Curriculum, Engine, Refusal, Student, fill_list, refuse_partial_trees
+from linearize.engines.base import Curriculum, Engine, Refusal, Trainable, fill_list, refuse_partial_trees
 from linearize.scoring._weights import Learner
 from linearize.treebank.scrambling import Setting
 from linearize.treebank.trees import Gold
@@ -17,7 +17,7 @@ from ._tree import LearningTree, TreeSearch
 from .lifting import GivenTree, Lift, Lifted, liftings
 
 TRAINING_WIDTH, TRAINING_KEPT = 8, 3
-TRAINING_SLACK = 7  # more than in ordering, as wrong orders have a head start
+TRAINING_THRESHOLD = 7  # more than in ordering, as wrong orders have a head start
 WORK_PER_ORDER = 60  # in one step, beside 1 for each member
 LIFTING = 3  # the first version of the templates that has lifts
 LISTED_LIFT = -3  # the score above which a lift is tried for an n-best list
@@ -30,7 +30,7 @@ MIX = (
 )
 
 
-class TreeEngine(Engine, Student):
+class TreeEngine(Engine, Trainable):
     name = "tree"
     templates = "families/2"
     version = 3
@@ -42,9 +42,9 @@ class TreeEngine(Engine, Student):
 
     def search(self, task: Task, count: int) -> Steps[list[Result]]:
         search = self.projective_search(Lifted(task.bag), task, count)
-        hurried = yield from task.budget.finish(search)
-        results = [Result(score, order, fallback=hurried) for score, order in search.results(count)]
-        if self.weights.version < LIFTING or hurried:
+        is_greedy = yield from task.budget.finish(search)
+        results = [Result(score, order, fallback=is_greedy) for score, order in search.results(count)]
+        if self.weights.version < LIFTING or is_greedy:
             return results
         yield from task.budget.spend(lifts := Lifts(task.bag, self.weights, 0 if count == 1 else LISTED_LIFT))
         if likely := [lift for lift in lifts.likely() if not task.words[lift[1]].lin]:
@@ -61,8 +61,8 @@ class TreeEngine(Engine, Student):
         width = budget.narrowed(width, WORK_PER_ORDER + bag.length)
         if count > 1:
             return TreeSearch(bag, self.weights, tree.origins, width=width, kept=count, distinct=True)
-        slack = tuning.tree_threshold * width
-        return TreeSearch(bag, self.weights, tree.origins, width=width, slack=slack, kept=tuning.tree_kept)
+        threshold = tuning.tree_threshold * width
+        return TreeSearch(bag, self.weights, tree.origins, width=width, threshold=threshold, kept=tuning.tree_kept)
 
     def projective_orders(self, tree: Lifted, task: Task, count: int) -> Steps[list[tuple[float, list[int]]]]:
         """Their scores and orders, or else `OutOfTime`."""
@@ -111,7 +111,7 @@ class TreeEngine(Engine, Student):
 
     def force(self, tree: Lifted, task: Task) -> Steps[float]:
         """The score of the input's order."""
-        search = LearningTree(tree.bag, self.weights, tree.origins, width=1, slack=0, kept=1)
+        search = LearningTree(tree.bag, self.weights, tree.origins, width=1, threshold=0, kept=1)
         yield from task.budget.spend(search)
         return search.results()[0][0]
 
@@ -130,7 +130,7 @@ class TreeEngine(Engine, Student):
 
     def learn_order(self, learner: Learner, tree: Lifted) -> None:
         search = LearningTree(
-            tree.bag, learner, tree.origins, width=TRAINING_WIDTH, slack=TRAINING_SLACK, kept=TRAINING_KEPT
+            tree.bag, learner, tree.origins, width=TRAINING_WIDTH, threshold=TRAINING_THRESHOLD, kept=TRAINING_KEPT
         )
         Budget().run(search)
         search.learn(learner)

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 
 from .edits import MAX_LETTERS, Edit, find_edit
 from .speller import Speller
-from .tags import CACHED, TYPO, Tags, conflicts, features, traits
+from .tags import CACHED, TYPO, Tags, conflicts, features, tag_features
 
 BASE_CLASSES = ("NOUN", "PROPN", "ADJ", "ADV", "VERB", "NUM", "INTJ", "SYM", "X", None)
 BASE_FEATURES = {"Number": "Sing", "Case": "Nom", "Degree": "Pos", "VerbForm": "Inf"}
@@ -55,13 +55,15 @@ class GivenForms:
         if listed := [place for place in cells if place[0] == tags[0] and cells[place].has(lemma, form)]:
             return self.paradigms.place(tags) in listed
         seen = [other for other in self.table.tags_of.get(lemma, ()) if has(self.table.forms[other][lemma], form)]
-        if seen := [other for other in seen if TYPO not in traits(other)]:
+        if seen := [other for other in seen if TYPO not in tag_features(other)]:
             return any(are_compatible(tags, other) or self.spell(lemma, other)[0] == usual[0] for other in seen)
         return not self.is_base(tags) and find_edit(lemma[:MAX_LETTERS], form[:MAX_LETTERS]) in self.edits(tags)
 
     def is_seen(self, form: str, lemma: str, tags: Tags) -> bool:
         """Whether it is the lemma's usual form under some tags that say all of these, and perhaps more."""
-        fuller = (other for other in self.table.tags_of.get(lemma, ()) if traits(tags) <= self.table.traits[other])
+        fuller = (
+            other for other in self.table.tags_of.get(lemma, ()) if tag_features(tags) <= self.table.tag_features[other]
+        )
         return (
             bool(tags[2])
             and not self.is_base(tags)

@@ -17,11 +17,11 @@ from .morphemes import learn_joints
 from .paradigms import Cell, Paradigms
 from .sounds import learn_onsets
 from .suffixes import Suffixes, learn_suffixes, split
-from .tags import TYPO, Tags, as_key, listed, tags_of, traits, with_features
+from .tags import TYPO, Tags, as_key, listed, tag_features, tags_of, with_features
 
 Sightings = Mapping[Tags, Mapping[str, Counter[str]]]  # how often each lemma has each form
-MIN_RIVAL = 2  # sightings of a further form, for the context to consider it; or of any, to overrule a lexicon
-MAX_RIVALS = 6
+MIN_ALTERNATIVE = 2  # sightings of a further form, for the context to consider it; or of any, to overrule a lexicon
+MAX_ALTERNATIVES = 6
 CAPITALS_ODDS = 5
 IMPERFECT = {"Aspect=Imp", "Tense=Past"}  # as UniMorph has it; some treebanks say Tense=Imp
 DOTLESS = "\N{LATIN SMALL LETTER DOTLESS I}"
@@ -66,15 +66,15 @@ def learn_tables(trees: Sequence[Tree], lexicon: Lexicon) -> tuple[dict[str, Any
 
 def learn_spelling(sightings: Sightings, lexicon: Lexicon, key: Callable[[str], str]) -> dict[str, Any]:
     """The tables of a Speller. `key` lower-cases."""
-    forms = {tags: {lemma: rivals(seen) for lemma, seen in lemmas.items()} for tags, lemmas in sightings.items()}
+    forms = {tags: {lemma: alternatives(seen) for lemma, seen in lemmas.items()} for tags, lemmas in sightings.items()}
     cells = adapted(lexicon, sightings, key)
     places = Paradigms([(upos, feats, {}, {}) for upos, _, feats in cells], forms)
     pooled = {place: {lemma: each[0] for lemma, each in lemmas.items()} for place, lemmas in cells.items()}
     for tags in sorted(forms, key=lambda tags: (len(listed(tags)), -len(forms[tags]))):
-        if (place := places.place(tags)) and TYPO not in traits(tags):
+        if (place := places.place(tags)) and TYPO not in tag_features(tags):
             for lemma, seen in sightings[tags].items():
                 known = cells[place].get(lemma)
-                if known and forms[tags][lemma][0] not in known and max(seen.values()) < MIN_RIVAL:
+                if known and forms[tags][lemma][0] not in known and max(seen.values()) < MIN_ALTERNATIVE:
                     forms[tags][lemma] = known[:1]
                 pooled[place].setdefault(lemma, forms[tags][lemma][0])
     learnt = {place: Cell.learn(lemmas) for place, lemmas in pooled.items()}
@@ -120,15 +120,19 @@ def learn_composing(rows: Any) -> tuple[dict[str, Any] | None, Weights | None]:
 
 def adapted(lexicon: Lexicon, sightings: Sightings, key: Callable[[str], str]) -> dict[Tags, dict[str, list[str]]]:
     """Each lemma's forms, in the terms of the treebank."""
-    has_imperfect = any("Tense=Imp" in traits(tags) for tags in sightings)
+    has_imperfect = any("Tense=Imp" in tag_features(tags) for tags in sightings)
     cells: dict[Tags, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for tags, entries in lexicon.forms.items():
-        is_imperfect = has_imperfect and IMPERFECT.issubset(traits(tags))
+        is_imperfect = has_imperfect and IMPERFECT.issubset(tag_features(tags))
         place = with_features(tags, {*listed(tags), "Tense=Imp"} - IMPERFECT) if is_imperfect else tags
         for lemma, form in sorted(entries, key=lambda entry: entry[0] != key(entry[0])):  # man before Man
             cells[place][key(lemma)].append(key(form))
     return cells
 
 
-def rivals(seen: Counter[str]) -> list[str]:
-    return [form for rank, (form, count) in enumerate(seen.most_common(MAX_RIVALS)) if not rank or count >= MIN_RIVAL]
+def alternatives(seen: Counter[str]) -> list[str]:
+    return [
+        form
+        for rank, (form, count) in enumerate(seen.most_common(MAX_ALTERNATIVES))
+        if not rank or count >= MIN_ALTERNATIVE
+    ]

@@ -9,11 +9,11 @@ from .morphemes import Joints, lists_morphemes
 from .paradigms import Paradigms
 from .suffixes import Suffixes
 from .table import AGREEMENT, FormTable
-from .tags import TYPO, Tags, conflicts, listed, traits, with_features
+from .tags import TYPO, Tags, conflicts, listed, tag_features, with_features
 
 MISSPELT = frozenset([TYPO, "Style=Expr"])
 ALIKE, MIN_SHARED = 0.88, 2  # the agreement of tags that pool their lemmas, and the lemmas that must show it
-MAX_DIFFERENCE = 4  # in their traits
+MAX_DIFFERENCE = 4  # in their tag features
 ENOUGH = 200  # lemmas, for tags to need no others
 SAME = 0.95  # the agreement of tags that differ in nothing that is spelt
 
@@ -31,13 +31,13 @@ class Speller:
         table = self.table
         if forms := table.seen(lemma, tags):
             return forms
-        if MISSPELT & traits(tags):  # no new ones are made up
+        if MISSPELT & tag_features(tags):  # no new ones are made up
             return self.forms(lemma, with_features(tags, set(listed(tags)) - MISSPELT))
         if self.joints.rules and lists_morphemes(lemma):
             return [self.joints.join(lemma)]
         place = self.paradigms.place(tags)
-        if twin := self.twin(lemma, tags, place):
-            return table.forms[twin][lemma]
+        if duplicate := self.duplicate(lemma, tags, place):
+            return table.forms[duplicate][lemma]
         if place:
             return [self.paradigms.cells[place].inflect(lemma)]
         if self.suffixes and tags[2]:
@@ -52,16 +52,22 @@ class Speller:
             is_shown = not conflicts(tags, other) or len(ours.keys() & table.forms[other].keys()) >= MIN_SHARED
             return is_shown and table.agreement(tags, other) >= ALIKE
 
-        near = (other for other, theirs in table.traits.items() if len(theirs ^ table.traits[tags]) <= MAX_DIFFERENCE)
-        kin = [other for other in near if other[0] == tags[0] and TYPO not in table.traits[other] and is_alike(other)]
+        near = (
+            other
+            for other, theirs in table.tag_features.items()
+            if len(theirs ^ table.tag_features[tags]) <= MAX_DIFFERENCE
+        )
+        kin = [
+            other for other in near if other[0] == tags[0] and TYPO not in table.tag_features[other] and is_alike(other)
+        ]
         return table.pooled([*kin, tags] if len(ours) < ENOUGH else [tags])
 
-    def twin(self, lemma: str, tags: Tags, place: Tags | None) -> Tags | None:
+    def duplicate(self, lemma: str, tags: Tags, place: Tags | None) -> Tags | None:
         """The nearest tags of the lemma that differ from these in nothing that is spelt."""
-        table, wanted, ranks = self.table, traits(tags), {}
+        table, wanted, ranks = self.table, tag_features(tags), {}
         closest = tags if tags in table.forms or self.suffixes else table.nearest(tags)[0]
         for other in table.tags_of.get(lemma, ()) if closest in table.forms else ():
-            theirs = table.traits[other]
+            theirs = table.tag_features[other]
             if TYPO in theirs or len(listed(other)) > len(listed(tags)):  # such as an abbreviation
                 continue
             is_placed = place and self.paradigms.place((tags[0], *other[1:])) == place

@@ -32,7 +32,7 @@ MIN_MARKED = 0.4  # how much likelier its mark is with a feature than without
 COMPARED = 12  # suffixes of the same tags and length
 
 
-class Split(NamedTuple):
+class Segmentation(NamedTuple):
     """kitap, with the form kitaba, is kita, p and ba."""
 
     stem: str
@@ -71,7 +71,7 @@ class Suffixes:
     def steps(self, written: str) -> list[str]:
         return [END, *self.sequels.get(written[-1:], "")]
 
-    def examples(self, splits: Sequence[Split]) -> Iterator[Example]:
+    def examples(self, splits: Sequence[Segmentation]) -> Iterator[Example]:
         for stem, cut, suffixes, tags in splits:
             yield Example(describe_stem(stem + cut, tags), cuts(stem + cut), str(len(cut)))
             written = in_classes(self.classes, suffixes)
@@ -81,13 +81,13 @@ class Suffixes:
                 yield Example(self.describe_owed(written[:at], tags), self.steps(written[:at]), step)
 
 
-def split(lemma: str, form: str, tags: Tags) -> Split | None:
+def split(lemma: str, form: str, tags: Tags) -> Segmentation | None:
     stem = "".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(lemma, form, strict=False)))
     is_regular = stem and len(lemma) - len(stem) <= MAX_CUT and len(form) - len(stem) <= MAX_SUFFIXES
-    return Split(stem, lemma[len(stem) :], form[len(stem) :], tags) if is_regular else None
+    return Segmentation(stem, lemma[len(stem) :], form[len(stem) :], tags) if is_regular else None
 
 
-def learn_suffixes(splits: Sequence[Split]) -> dict[str, Any] | None:
+def learn_suffixes(splits: Sequence[Segmentation]) -> dict[str, Any] | None:
     """None for a language that does not stack suffixes."""
     lengths = [len(each.suffixes) for each in splits if each.suffixes]
     if len(lengths) < MIN_WORDS or fmean(lengths) < MIN_LENGTH:
@@ -107,7 +107,7 @@ def learn_suffixes(splits: Sequence[Split]) -> dict[str, Any] | None:
     }
 
 
-def find_marks(splits: Sequence[Split], classes: dict[str, str]) -> dict[str, str]:
+def find_marks(splits: Sequence[Segmentation], classes: dict[str, str]) -> dict[str, str]:
     """For each feature that has one, the run of classes that best shows it to be written: lar for the plural."""
     anywhere, words = Counter[str](), Counter[str]()
     together: dict[str, Counter[str]] = defaultdict(Counter)
@@ -128,7 +128,7 @@ def find_marks(splits: Sequence[Split], classes: dict[str, str]) -> dict[str, st
     return marks
 
 
-def find_classes(splits: Sequence[Split]) -> dict[str, str]:
+def find_classes(splits: Sequence[Segmentation]) -> dict[str, str]:
     alike: dict[tuple[Tags, int], Counter[str]] = defaultdict(Counter)
     for _, cut, suffixes, tags in splits:
         if not cut:

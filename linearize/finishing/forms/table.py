@@ -7,7 +7,7 @@ from math import sqrt
 from typing import Any
 
 from .edits import Analogies
-from .tags import CACHED, TYPO, Tags, traits
+from .tags import CACHED, TYPO, Tags, tag_features
 
 AGREEMENT = 0.8  # of two sets of tags over the lemmas that have both, for one to stand in for the other
 MIN_PROBABILITY = 0.3  # of an analogy, to beat a seen form of the lemma; half as much to beat the lemma itself
@@ -22,7 +22,7 @@ class FormTable:
             (upos, xpos, feats): {lemma: [str(first), *map(str, rest)] for lemma, (first, *rest) in lemmas.items()}
             for upos, xpos, feats, lemmas in rows
         }
-        self.traits = {tags: traits(tags) for tags in self.forms}
+        self.tag_features = {tags: tag_features(tags) for tags in self.forms}
         self.tags_of: dict[str, list[Tags]] = defaultdict(list)
         for tags, lemmas in self.forms.items():
             for lemma in lemmas:
@@ -53,19 +53,21 @@ class FormTable:
         """The forms that a model of version 1 gives, which has this table alone."""
         if forms := self.seen(lemma, tags):
             return forms
-        wanted = traits(tags)
-        if fuller := [other for other in self.tags_of.get(lemma, ()) if wanted <= self.traits[other]]:
+        wanted = tag_features(tags)
+        if fuller := [other for other in self.tags_of.get(lemma, ()) if wanted <= self.tag_features[other]]:
             plain = [other for other in fuller if self.forms[other][lemma][0] == lemma and tags[1:] == (other[1], None)]
-            usual = [other for other in plain if TYPO not in self.traits[other]] or fuller
-            return self.forms[max(usual, key=lambda each: len(self.forms[each]) / (1 << len(self.traits[each])))][lemma]
+            usual = [other for other in plain if TYPO not in self.tag_features[other]] or fuller
+            return self.forms[max(usual, key=lambda each: len(self.forms[each]) / (1 << len(self.tag_features[each])))][
+                lemma
+            ]
         return self.guess(lemma, tags, self.analogies)
 
     def find_nearest(self, tags: Tags) -> tuple[Tags, Tags]:
         """The seen tags that are most like these, and the nearest with enough lemmas for analogies."""
-        wanted = traits(tags)
+        wanted = tag_features(tags)
 
         def likeness(other: Tags) -> tuple[float, int]:
-            theirs = self.traits[other]
+            theirs = self.tag_features[other]
             # Where no features are given, those of the others say nothing against them.
             surplus = len(theirs - wanted) / 4 if tags[2] else 0
             return len(wanted & theirs) - surplus + 2 * (tags[0] == other[0]), len(self.forms[other])
@@ -78,5 +80,7 @@ class FormTable:
         """How often the two give the same form. Without evidence, that depends on how alike they are."""
         ours, theirs = self.forms[first], self.forms[second]
         same = [ours[lemma][0] == theirs[lemma][0] for lemma in ours.keys() & theirs.keys()]
-        prior = len(self.traits[first] & self.traits[second]) / max(1, len(self.traits[first] | self.traits[second]))
+        prior = len(self.tag_features[first] & self.tag_features[second]) / max(
+            1, len(self.tag_features[first] | self.tag_features[second])
+        )
         return (sum(same) + sqrt(prior)) / (len(same) + 1)

@@ -1,4 +1,4 @@
-"""A word's tags and features, and the same as a set of traits such as `upos VERB` and `Tense=Past`."""
+"""A word's tags and features, and the same as a set of tag features such as `upos VERB` and `Tense=Past`."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -8,13 +8,13 @@ from linearize.core.sentence import Word
 from linearize.core.writing import composed
 
 Tags = tuple[str | None, str | None, str | None]  # UPOS, XPOS and features
-Traits = frozenset[str]
+TagFeatures = frozenset[str]
 TYPO = "Typo=Yes"
 CACHED = 1 << 15  # answers, wherever the input decides what is asked
 
 
 @lru_cache(CACHED)
-def traits(tags: Tags) -> Traits:
+def tag_features(tags: Tags) -> TagFeatures:
     upos, xpos, feats = tags
     return frozenset(filter(None, [upos and f"upos {upos}", xpos and f"xpos {xpos}", *(feats or "").split("|")]))
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from .table import FormTable
-from .tags import CACHED, TYPO, Tags, features, listed, traits, with_features
+from .tags import CACHED, TYPO, Tags, features, listed, tag_features, with_features
 
 NOMINALS = ("NOUN", "PROPN", "ADJ", "ADV")
 OPEN_CLASSES = (*NOMINALS, "VERB")
@@ -27,9 +27,9 @@ class Tagset:
         for tags, (roles, repeats) in zip(table.forms, counts, strict=True):
             self.roles[tags], self.repeats[tags] = as_counts(roles), as_counts(repeats)
         self.having: dict[str, list[Tags]] = defaultdict(list)
-        for tags, each in table.traits.items():
-            for trait in each:
-                self.having[trait].append(tags)
+        for tags, each in table.tag_features.items():
+            for tag_feature in each:
+                self.having[tag_feature].append(tags)
         self.totals = {
             tags: max(1, len(table.forms[tags]) - len(repeats) + sum(repeats.values()))
             for tags, repeats in self.repeats.items()
@@ -42,9 +42,9 @@ class Tagset:
 
     def find_fuller(self, tags: Tags) -> list[Tags]:
         """The seen tags that have all of these."""
-        wanted = traits(tags)
-        fewest = min((self.having.get(trait, []) for trait in wanted), key=len, default=self.table.forms)
-        return [other for other in fewest if wanted <= self.table.traits[other]]
+        wanted = tag_features(tags)
+        fewest = min((self.having.get(tag_feature, []) for tag_feature in wanted), key=len, default=self.table.forms)
+        return [other for other in fewest if wanted <= self.table.tag_features[other]]
 
     def mass(self, tags: Tags) -> int:
         return sum(self.totals[other] for other in self.fuller(tags))
@@ -61,8 +61,8 @@ class Tagset:
 
     def sightings(self, lemma: str, tags: Tags) -> dict[Tags, int]:
         """Those of the lemma that have all of these tags."""
-        wanted = traits(tags)
-        own = (other for other in self.table.tags_of.get(lemma, ()) if wanted <= self.table.traits[other])
+        wanted = tag_features(tags)
+        own = (other for other in self.table.tags_of.get(lemma, ()) if wanted <= self.table.tag_features[other])
         return {other: self.repeats[other].get(lemma, 1) for other in own}
 
     def whole(self, lemma: str, tags: Tags) -> Tags | None:
@@ -110,7 +110,7 @@ class Tagset:
         seen: float = self.totals[tags]
         for role in roles:
             seen = ROLE_PRIOR * seen + self.roles[tags].get(role, 0)
-        return seen * ROLE_PRIOR if TYPO in self.table.traits[tags] else seen
+        return seen * ROLE_PRIOR if TYPO in self.table.tag_features[tags] else seen
 
     def find_plainness(self, tags: Tags) -> float:
         lemmas = self.table.forms[tags]

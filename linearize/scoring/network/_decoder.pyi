@@ -1,8 +1,8 @@
 from linearize.encoding._bag import Bag
-from linearize.scoring._steering import Steering
+from linearize.scoring._incremental import IncrementalScorer
 from ._network import Network
 
-class Decoder(Steering):
+class Decoder(IncrementalScorer):
     def __init__(self, network: Network, bag: Bag, weight: float) -> None: ...
     @property
     def multiplications(self) -> int: ...

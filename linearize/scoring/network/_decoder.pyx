@@ -1,6 +1,6 @@
-"""The network's steering of a search: for each prefix, the log probability of each form that is left.
+"""The network's incremental scorer of a search: for each prefix, the log probability of each form that is left.
 
-    steering = Decoder(network, bag, weight)
+    incremental = Decoder(network, bag, weight)
 
 An LSTM reads the prefix, blocks of attention look at what is left in the bag, and the result points at an item.
 Prefixes with the same text, as those that differ only in their tags, share a state.
@@ -16,7 +16,7 @@ from libc.string cimport memcpy, memset
 
 from linearize.core._memory cimport resize
 from linearize.encoding._bag cimport Bag, Token
-from linearize.scoring._steering cimport DROP_COLUMN, END_COLUMN, Steering, Step
+from linearize.scoring._incremental cimport DROP_COLUMN, END_COLUMN, IncrementalScorer, Step
 
 from ._encoder cimport BOUNDARY, NO_ITEM, Encoder
 from ._kernels cimport ADD, GROUP, MAX_BATCH, STORE
@@ -27,7 +27,7 @@ cdef enum:
     NO_STATE = -1
 
 
-cdef struct State:
+cdef struct DecoderState:
     int column    # that led to it; an item's column is END_COLUMN + item
     int sibling   # another state that extends the same one, or NO_STATE
     int child     # the latest that extends this one, or NO_STATE
@@ -42,7 +42,7 @@ cdef struct State:
 
 # The states of one step.
 cdef struct Generation:
-    State* states
+    DecoderState* states
     float* numbers  # which the states point into
     int* of_prefix  # each prefix's state
     int count, room
@@ -54,7 +54,7 @@ cdef void release(Generation* generation) noexcept nogil:
     free(generation.of_prefix)
 
 
-cdef class Decoder(Steering):
+cdef class Decoder(IncrementalScorer):
     cdef Network network
     cdef Encoder encoder
     cdef Layers layers
@@ -62,13 +62,13 @@ cdef class Decoder(Steering):
     cdef Generation old, fresh
     cdef int scored        # prefixes of this step
     cdef float* outputs    # of a batch's LSTMs, end to end
-    cdef int* twin_counts  # by item
+    cdef int* duplicate_counts  # by item
 
     def __init__(self, Network network not None, Bag bag not None, float weight):
         self.network, self.encoder, self.weight = network, Encoder(network, bag), weight
         self.layers = self.encoder.layers
         self.outputs = self.layers.floats(MAX_BATCH * network.state)
-        self.twin_counts = <int*>self.layers.pool.alloc(self.encoder.targets, sizeof(int))
+        self.duplicate_counts = <int*>self.layers.pool.alloc(self.encoder.targets, sizeof(int))
 
     def __dealloc__(self):
         release(&self.old)
@@ -94,7 +94,7 @@ cdef class Decoder(Steering):
     cdef int make_room(self, int count) except -1 nogil:
         self.fresh.count = 0
         if count > self.fresh.room:
-            resize(&self.fresh.states, count, sizeof(State))
+            resize(&self.fresh.states, count, sizeof(DecoderState))
             resize(&self.fresh.numbers, count, self.state_size() * sizeof(float))
             resize(&self.fresh.of_prefix, count, sizeof(int))
             self.fresh.room = count
@@ -105,8 +105,8 @@ cdef class Decoder(Steering):
 
     cdef void score_batch(self, Step* step, long long* work) noexcept nogil:
         """Score the next prefixes, as many as make a batch for the network."""
-        cdef State* batch[MAX_BATCH]
-        cdef State* state
+        cdef DecoderState* batch[MAX_BATCH]
+        cdef DecoderState* state
         cdef int prefix, column, known, count = 0, first = self.scored
         while self.scored < step.count and count < MAX_BATCH and work[0] > 0:
             known = self.fresh.count
@@ -125,8 +125,8 @@ cdef class Decoder(Steering):
             for column in range(END_COLUMN + self.encoder.targets):
                 step.scores[<size_t>prefix * step.width + column] += self.weight * state.scores[column]
 
-    cdef State* find_state(self, int prefix, int parent, int column) noexcept nogil:
-        cdef State* before = &self.old.states[self.old.of_prefix[parent]] if parent >= 0 else NULL
+    cdef DecoderState* find_state(self, int prefix, int parent, int column) noexcept nogil:
+        cdef DecoderState* before = &self.old.states[self.old.of_prefix[parent]] if parent >= 0 else NULL
         cdef int index = before.child if before else NO_STATE
         while index != NO_STATE and self.fresh.states[index].column != column:
             index = self.fresh.states[index].sibling
@@ -136,9 +136,9 @@ cdef class Decoder(Steering):
         self.fresh.of_prefix[prefix] = index
         return &self.fresh.states[index]
 
-    cdef void add_state(self, State* before, int column) noexcept nogil:
+    cdef void add_state(self, DecoderState* before, int column) noexcept nogil:
         """Its scores are final after a drop, and where it has only one way on."""
-        cdef State* state = &self.fresh.states[self.fresh.count]
+        cdef DecoderState* state = &self.fresh.states[self.fresh.count]
         cdef size_t size = self.state_size() * sizeof(float)
         state.output = self.fresh.numbers + self.fresh.count * self.state_size()
         state.cell = state.output + self.network.state
@@ -161,7 +161,7 @@ cdef class Decoder(Steering):
             state.required, state.forms = self.encoder.bag.required, self.encoder.bag.form_count
         self.fresh.count += 1
 
-    cdef void remove(self, State* state, const Token* token) noexcept nogil:
+    cdef void remove(self, DecoderState* state, const Token* token) noexcept nogil:
         cdef int form, item
         for form in range(token.form_count):
             item = 1 + token.forms[form].form_id
@@ -172,9 +172,9 @@ cdef class Decoder(Steering):
         state.forms -= token.form_count
         memset(state.scores, 0, (END_COLUMN + self.encoder.targets) * sizeof(float))
 
-    cdef void read_forms(self, State** batch, int count) noexcept nogil:
+    cdef void read_forms(self, DecoderState** batch, int count) noexcept nogil:
         """Run each state's form through its LSTM, and start its vector from the form's last word."""
-        cdef State* reading[MAX_BATCH]
+        cdef DecoderState* reading[MAX_BATCH]
         cdef int items[MAX_BATCH]
         cdef int products[MAX_BATCH]
         cdef int row, item, left = count, size = self.network.state, gates = self.network.gates_of_state.outputs
@@ -182,13 +182,13 @@ cdef class Decoder(Steering):
             item = items[row] = batch[row].column - END_COLUMN
             while self.encoder.items[item].following != NO_ITEM:
                 item = self.encoder.items[item].following
-            memcpy(self.vector(row), self.encoder.echoes + item * self.layers.width, self.layers.width * sizeof(float))
-        memcpy(reading, batch, count * sizeof(State*))
+            memcpy(self.vector(row), self.encoder.last_word_projections + item * self.layers.width, self.layers.width * sizeof(float))
+        memcpy(reading, batch, count * sizeof(DecoderState*))
         while left:
             self.recur(reading, left, products)
             count, left = left, 0
             for row in range(count):
-                self.layers.kernels.remember(
+                self.layers.kernels.lstm_step(
                     self.encoder.gates + items[row] * gates, self.layers.wide + products[row] * gates, size,
                     reading[row].cell, reading[row].output,
                 )
@@ -196,7 +196,7 @@ cdef class Decoder(Steering):
                 reading[left], items[left] = reading[row], self.encoder.items[items[row]].following
                 left += items[left] != NO_ITEM
 
-    cdef void recur(self, State** batch, int count, int* products) noexcept nogil:
+    cdef void recur(self, DecoderState** batch, int count, int* products) noexcept nogil:
         """The LSTM's largest product, once for all states with one source. Each state gets a row of `layers.wide`."""
         cdef int row, first, distinct = 0, size = self.network.state
         for row in range(count):
@@ -209,14 +209,14 @@ cdef class Decoder(Steering):
                 distinct += 1
         self.layers.multiply(&self.network.gates_of_state, self.outputs, distinct, self.layers.wide, STORE)
 
-    cdef void point(self, State** batch, int count) noexcept nogil:
+    cdef void point(self, DecoderState** batch, int count) noexcept nogil:
         cdef float* masks[MAX_BATCH]
         cdef int row, block, size = self.network.state
         for row in range(count):
             masks[row] = batch[row].mask
             add_row(&self.network.counts, min(batch[row].required, self.network.max_count), self.vector(row))
             memcpy(self.outputs + row * size, batch[row].output, size * sizeof(float))
-        self.layers.multiply(&self.network.recall, self.outputs, count, self.layers.vectors, ADD)
+        self.layers.multiply(&self.network.state_projection, self.outputs, count, self.layers.vectors, ADD)
         for block in range(self.network.decoder_blocks):
             self.layers.apply(
                 &self.network.decoder[block], self.encoder.memories[block], masks, self.layers.vectors, count
@@ -225,28 +225,28 @@ cdef class Decoder(Steering):
         for row in range(count):
             self.score_items(batch[row], self.vector(row))
 
-    cdef void score_items(self, State* state, const float* query) noexcept nogil:
-        """A softmax over the open targets, in which twins pool their probability. Closed ones score 0."""
+    cdef void score_items(self, DecoderState* state, const float* query) noexcept nogil:
+        """A softmax over the open targets, in which duplicates pool their probability. Closed ones score 0."""
         cdef float* scores = state.scores + END_COLUMN
-        cdef int item, twins, targets = self.encoder.targets, padded = self.layers.padded
+        cdef int item, duplicates, targets = self.encoder.targets, padded = self.layers.padded
         cdef double total = 0
-        self.layers.kernels.match(query, self.layers.width, self.encoder.keys, state.mask, padded, scores)
+        self.layers.kernels.attention_scores(query, self.layers.width, self.encoder.keys, state.mask, padded, scores)
         for item in range(targets, padded):
             scores[item] = -INFINITY
         if state.required:
             scores[BOUNDARY] = -INFINITY
         cdef float normalizer = self.layers.kernels.exponentiate(scores, padded, self.layers.scores)
-        memset(self.twin_counts, 0, targets * sizeof(int))
+        memset(self.duplicate_counts, 0, targets * sizeof(int))
         for item in range(targets):
             total += self.layers.scores[item]
-            self.twin_counts[self.encoder.items[item].twin] += scores[item] > -INFINITY
+            self.duplicate_counts[self.encoder.items[item].duplicate] += scores[item] > -INFINITY
         normalizer += log(total)
         for item in range(targets):
-            twins = self.twin_counts[self.encoder.items[item].twin]
+            duplicates = self.duplicate_counts[self.encoder.items[item].duplicate]
             if scores[item] == -INFINITY:
                 scores[item] = 0
             else:
-                scores[item] += (log(twins) if twins > 1 else 0) - normalizer
+                scores[item] += (log(duplicates) if duplicates > 1 else 0) - normalizer
         state.scores[DROP_COLUMN] = scores[BOUNDARY]
 
     cdef inline float* vector(self, int row) noexcept nogil:

@@ -12,7 +12,7 @@ from libc.string cimport memset
 from linearize.core._kernel cimport Kernel
 from linearize.core._memory cimport NONE
 from linearize.encoding._bag cimport Bag, Token
-from linearize.scoring._steering cimport END_COLUMN, FIRST_FORM, Steering, Step
+from linearize.scoring._incremental cimport END_COLUMN, FIRST_FORM, IncrementalScorer, Step
 
 
 cdef struct Path:
@@ -26,18 +26,18 @@ cdef struct Path:
 
 cdef class Draws(Kernel):
     cdef Pool pool
-    cdef Steering decoder
+    cdef IncrementalScorer decoder
     cdef Bag bag
     cdef Step step
     cdef Path* paths
     cdef Path** unfinished  # by the step's prefixes
     cdef int count
     cdef int* owners        # by form: its token
-    cdef int* twins         # by form: the first with the same text and role, as the network has it
+    cdef int* duplicates         # by form: the first with the same text and role, as the network has it
     cdef int* copies        # scratch, by such a first form
     cdef double* shares     # scratch, by column
 
-    def __init__(self, Steering decoder not None, Bag bag not None, list chances not None):
+    def __init__(self, IncrementalScorer decoder not None, Bag bag not None, list chances not None):
         cdef int row, place, width = FIRST_FORM + bag.form_count
         cdef Pool pool = Pool()
         cdef Path* path
@@ -63,7 +63,7 @@ cdef class Draws(Kernel):
         cdef const Token* form
         cdef int token, choice
         self.owners = <int*>self.pool.alloc(self.bag.form_count, sizeof(int))
-        self.twins = <int*>self.pool.alloc(self.bag.form_count, sizeof(int))
+        self.duplicates = <int*>self.pool.alloc(self.bag.form_count, sizeof(int))
         self.copies = <int*>self.pool.alloc(self.bag.form_count, sizeof(int))
         firsts = {}
         for token in range(self.bag.length):
@@ -71,22 +71,22 @@ cdef class Draws(Kernel):
                 form = &self.bag.tokens[token].forms[choice]
                 self.owners[form.form_id] = token
                 first = firsts.setdefault((form.text, form.optional, form.form_count > 1), form.form_id)
-                self.twins[form.form_id] = first
+                self.duplicates[form.form_id] = first
         return 0
 
     cdef int draw_column(self, const Path* path, const float* scores) noexcept nogil:
-        """Each twin is scored with the probability of all, so they share it."""
+        """Each duplicate is scored with the probability of all, so they share it."""
         cdef int form, column, drawn = END_COLUMN
         cdef double rest = exp(scores[END_COLUMN]) if path.length and not path.required else 0
         self.shares[END_COLUMN] = rest
         memset(self.copies, 0, self.bag.form_count * sizeof(int))
         for form in range(self.bag.form_count):
-            self.copies[self.twins[form]] += not path.placed[self.owners[form]]
+            self.copies[self.duplicates[form]] += not path.placed[self.owners[form]]
         for form in range(self.bag.form_count):
             column = FIRST_FORM + form
             self.shares[column] = 0
             if not path.placed[self.owners[form]]:
-                self.shares[column] = exp(scores[column]) / self.copies[self.twins[form]]
+                self.shares[column] = exp(scores[column]) / self.copies[self.duplicates[form]]
                 rest, drawn = rest + self.shares[column], column  # the last open one is left by rounding
         rest *= path.chances[path.length]
         for column in range(END_COLUMN, drawn):

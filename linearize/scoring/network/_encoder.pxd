@@ -1,6 +1,6 @@
 from linearize.encoding._bag cimport Bag, Token
 
-from ._layers cimport Layers, Memory
+from ._layers cimport Layers, KeyValueCache
 from ._network cimport Network
 
 cdef enum:
@@ -8,28 +8,28 @@ cdef enum:
     NO_ITEM = -1
 
 
-cdef struct Item:
+cdef struct EncoderItem:
     const Token* word   # NULL for the boundary, like the next
     const Token* token  # which has it among its forms, or their words
     int following       # the next word of its phrase, or NO_ITEM
-    int twin            # the first item with the same text and role
+    int duplicate            # the first item with the same text and role
 
 
 cdef class Encoder:
     cdef Bag bag
     cdef Network network
     cdef readonly Layers layers
-    cdef Item* items
+    cdef EncoderItem* items
     cdef int targets      # the items that may be pointed at come first
     cdef float* mask      # that hides only the padding
     cdef int stage, done  # blocks that all the items have passed; and items that have passed one more
     cdef float* vectors   # [item, width]
-    cdef Memory* passing  # of this block and the next, in turns
+    cdef KeyValueCache* passing  # of this block and the next, in turns
     # What the decoder needs.
     cdef float* gates     # [item, gate]: its part of the LSTM's input
-    cdef float* echoes    # [item, width]: its part of the vector of a prefix that ends with it
+    cdef float* last_word_projections    # [item, width]: its part of the vector of a prefix that ends with it
     cdef float* keys      # for pointing
-    cdef Memory* memories
+    cdef KeyValueCache* memories
     cdef int list_items(self, int longest) except -1
     cdef bint advance(self, long long* work) noexcept nogil
     cdef void embed(self, int first, int count) noexcept nogil

@@ -27,7 +27,7 @@ cdef class Encoder:
                 count += min(bag.tokens[token].forms[form].part_count or 1, longest)
         self.bag, self.network, self.targets = bag, network, 1 + bag.form_count
         self.layers = Layers(network, count)
-        self.items = <Item*>self.layers.pool.alloc(count, sizeof(Item))
+        self.items = <EncoderItem*>self.layers.pool.alloc(count, sizeof(EncoderItem))
         self.list_items(longest)
         self.mask = self.layers.floats(self.layers.padded)
         for item in range(count, self.layers.padded):
@@ -35,7 +35,7 @@ cdef class Encoder:
         self.vectors = self.layers.floats(count * network.width)
         self.passing = self.layers.memories(2)
         self.gates = self.layers.floats(count * network.gates_of_word.outputs)
-        self.echoes = self.layers.floats(count * network.width)
+        self.last_word_projections = self.layers.floats(count * network.width)
         self.keys = self.layers.floats(self.layers.padded * network.width)
         self.memories = self.layers.memories(network.decoder_blocks)
 
@@ -43,17 +43,17 @@ cdef class Encoder:
         cdef const Token* token
         cdef const Token* form
         cdef int i, j, part, item, spare = self.targets
-        twins = {}
-        self.items[BOUNDARY] = Item(NULL, NULL, NO_ITEM, BOUNDARY)
+        duplicates = {}
+        self.items[BOUNDARY] = EncoderItem(NULL, NULL, NO_ITEM, BOUNDARY)
         for i in range(self.bag.length):
             token = &self.bag.tokens[i]
             for j in range(token.form_count):
                 form = &token.forms[j]
                 item = 1 + form.form_id
-                twin = twins.setdefault((form.text, token.optional, token.form_count > 1), item)
-                self.items[item] = Item(edge_word(form, 0), token, NO_ITEM, twin)
+                duplicate = duplicates.setdefault((form.text, token.optional, token.form_count > 1), item)
+                self.items[item] = EncoderItem(edge_word(form, 0), token, NO_ITEM, duplicate)
                 for part in range(max(1, form.part_count - longest + 1), form.part_count):
-                    self.items[spare] = Item(&form.parts[part], token, NO_ITEM, spare)
+                    self.items[spare] = EncoderItem(&form.parts[part], token, NO_ITEM, spare)
                     self.items[item].following = spare
                     item, spare = spare, spare + 1
         return 0
@@ -89,7 +89,7 @@ cdef class Encoder:
         cdef int row, width = self.network.embeddings.width
         cdef float* sums = self.layers.wide
         cdef float* total
-        cdef const Item* item
+        cdef const EncoderItem* item
         memset(sums, 0, count * width * sizeof(float))
         for row in range(count):
             item, total = &self.items[first + row], sums + row * width
@@ -107,7 +107,7 @@ cdef class Encoder:
         for row in range(first, first + count):
             memcpy(self.gates + row * gates, self.network.gate_biases, gates * sizeof(float))
         self.layers.multiply(&self.network.gates_of_word, normed, count, self.gates + first * gates, ADD)
-        self.layers.multiply(&self.network.last, normed, count, self.echoes + first * width, STORE)
+        self.layers.multiply(&self.network.last, normed, count, self.last_word_projections + first * width, STORE)
         self.layers.multiply(&self.network.target, normed, count, self.layers.asked, STORE)
         for row in range(count):
             self.layers.store_keys(self.layers.asked + row * width, width, first + row, self.keys)

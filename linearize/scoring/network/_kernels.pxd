@@ -18,9 +18,9 @@ cdef extern from "kernels.h" nogil:
         const char* name
         void (*multiply)(const Matrix*, const float*, int, float*, Ending, uint8_t*) noexcept nogil
         void (*normalize)(const float*, int, int, float*) noexcept nogil
-        void (*match)(const float*, int, const float*, const float*, int, float*) noexcept nogil
+        void (*attention_scores)(const float*, int, const float*, const float*, int, float*) noexcept nogil
         float (*exponentiate)(const float*, int, float*) noexcept nogil
-        void (*average)(const float*, const float*, int, float*) noexcept nogil
-        void (*remember)(const float*, const float*, int, float*, float*) noexcept nogil
+        void (*weighted_sum)(const float*, const float*, int, float*) noexcept nogil
+        void (*lstm_step)(const float*, const float*, int, float*, float*) noexcept nogil
 
     const Kernels* supported_kernels(int rank)

@@ -2,11 +2,11 @@ from cymem.cymem cimport Pool
 from libc.stdint cimport uint8_t
 
 from ._kernels cimport Ending, Kernels, Matrix
-from ._network cimport Block, Network
+from ._network cimport BlockWeights, Network
 
 
-# What attention reads of the items, head by head, as `match` and `average` want it.
-cdef struct Memory:
+# What attention reads of the items, head by head, as `attention_scores` and `weighted_sum` want it.
+cdef struct KeyValueCache:
     float* keys
     float* values
 
@@ -26,9 +26,9 @@ cdef class Layers:
     cdef float* wide
     cdef float* scores      # for one vector, by item
     cdef float* floats(self, size_t count) except NULL
-    cdef Memory* memories(self, int count) except NULL
+    cdef KeyValueCache* memories(self, int count) except NULL
     cdef void multiply(self, const Matrix* matrix, const float* given, int count, float* out, Ending) noexcept nogil
     cdef void store_keys(self, const float* key, int width, int item, float* keys) noexcept nogil
-    cdef void memorize(self, const Block* block, int first, int count, Memory memory) noexcept nogil
-    cdef void apply(self, const Block* block, Memory memory, float** masks, float* vectors, int count) noexcept nogil
+    cdef void memorize(self, const BlockWeights* block, int first, int count, KeyValueCache cache) noexcept nogil
+    cdef void apply(self, const BlockWeights* block, KeyValueCache cache, float** masks, float* vectors, int count) noexcept nogil
     cdef void pay(self, long long* work) noexcept nogil

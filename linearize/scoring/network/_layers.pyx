@@ -32,11 +32,11 @@ cdef class Layers:
         cdef uintptr_t start = <uintptr_t>self.pool.alloc(count + GROUP, sizeof(float))
         return <float*>(start + -start % (GROUP * sizeof(float)))
 
-    cdef Memory* memories(self, int count) except NULL:
-        cdef Memory* memories = <Memory*>self.pool.alloc(count, sizeof(Memory))
+    cdef KeyValueCache* memories(self, int count) except NULL:
+        cdef KeyValueCache* memories = <KeyValueCache*>self.pool.alloc(count, sizeof(KeyValueCache))
         cdef int i
         for i in range(count):
-            memories[i] = Memory(self.floats(self.padded * self.width), self.floats(self.padded * self.width))
+            memories[i] = KeyValueCache(self.floats(self.padded * self.width), self.floats(self.padded * self.width))
         return memories
 
     cdef void multiply(
@@ -52,18 +52,18 @@ cdef class Layers:
         for i in range(width):
             keys[i * GROUP] = key[i]
 
-    cdef void memorize(self, const Block* block, int first, int count, Memory memory) noexcept nogil:
+    cdef void memorize(self, const BlockWeights* block, int first, int count, KeyValueCache cache) noexcept nogil:
         cdef int row, head, given, stored
         self.multiply(&block.key, self.normed, count, self.asked, STORE)
         self.multiply(&block.value, self.normed, count, self.wide, STORE)
         for head in range(self.width // HEAD_WIDTH):
             for row in range(count):
                 given, stored = row * self.width + head * HEAD_WIDTH, head * self.padded * HEAD_WIDTH
-                self.store_keys(self.asked + given, HEAD_WIDTH, first + row, memory.keys + stored)
+                self.store_keys(self.asked + given, HEAD_WIDTH, first + row, cache.keys + stored)
                 stored += (first + row) * HEAD_WIDTH
-                memcpy(memory.values + stored, self.wide + given, HEAD_WIDTH * sizeof(float))
+                memcpy(cache.values + stored, self.wide + given, HEAD_WIDTH * sizeof(float))
 
-    cdef void apply(self, const Block* block, Memory memory, float** masks, float* vectors, int count) noexcept nogil:
+    cdef void apply(self, const BlockWeights* block, KeyValueCache cache, float** masks, float* vectors, int count) noexcept nogil:
         cdef int row, head, stored
         cdef float* query  # the answer takes its place
         self.kernels.normalize(vectors, count, self.width, self.normed)
@@ -71,9 +71,9 @@ cdef class Layers:
         for head in range(self.width // HEAD_WIDTH):
             for row in range(count):
                 query, stored = self.asked + row * self.width + head * HEAD_WIDTH, head * self.padded * HEAD_WIDTH
-                self.kernels.match(query, HEAD_WIDTH, memory.keys + stored, masks[row], self.padded, self.scores)
+                self.kernels.attention_scores(query, HEAD_WIDTH, cache.keys + stored, masks[row], self.padded, self.scores)
                 self.kernels.exponentiate(self.scores, self.padded, self.scores)
-                self.kernels.average(self.scores, memory.values + stored, self.items, query)
+                self.kernels.weighted_sum(self.scores, cache.values + stored, self.items, query)
         self.unpaid += <long long>FLOAT_COST * 2 * count * self.padded * self.width
         self.multiply(&block.mix, self.asked, count, vectors, ADD)
         self.kernels.normalize(vectors, count, self.width, self.normed)

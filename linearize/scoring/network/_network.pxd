@@ -7,11 +7,11 @@ from ._kernels cimport Kernels, Matrix
 
 
 # Attention, and then a layer of rectified units; each adds to its input.
-cdef struct Block:
+cdef struct BlockWeights:
     Matrix query, key, value, mix, up, down
 
 
-cdef struct Table:
+cdef struct Embeddings:
     const int8_t* weights  # [row, width]
     const float* scales    # by row
     int width
@@ -22,21 +22,21 @@ cdef class Network:
     cdef list arrays  # which the pointers below point into
     cdef const Kernels* kernels
     cdef Vocabulary rows
-    cdef int first_role, optional_role, rival_role, boundary, max_count
+    cdef int first_role, optional_role, alternative_role, boundary, max_count
     cdef int width, state, widest, encoder_blocks, decoder_blocks
-    cdef Table embeddings, counts
-    cdef Block* encoder
-    cdef Block* decoder
-    cdef Matrix widen, gates_of_word, gates_of_state, recall, last, target
+    cdef Embeddings embeddings, counts
+    cdef BlockWeights* encoder
+    cdef BlockWeights* decoder
+    cdef Matrix widen, gates_of_word, gates_of_state, state_projection, last, target
     cdef const float* gate_biases
     cdef const void* keep(self, array) except NULL
-    cdef Table read_table(self, arrays, str name, int rows, int width) except *
+    cdef Embeddings read_table(self, arrays, str name, int rows, int width) except *
     cdef Matrix read_matrix(self, arrays, str name, int outputs, int inputs) except *
-    cdef Block* read_blocks(self, arrays, str name, int count, int hidden) except NULL
-    cdef void embed(self, const Spelling* spelling, bint optional, bint rival, float* vector) noexcept nogil
+    cdef BlockWeights* read_blocks(self, arrays, str name, int count, int hidden) except NULL
+    cdef void embed(self, const Spelling* spelling, bint optional, bint alternative, float* vector) noexcept nogil
 
 
-cdef inline void add_row(const Table* table, size_t row, float* vector) noexcept nogil:
+cdef inline void add_row(const Embeddings* table, size_t row, float* vector) noexcept nogil:
     cdef const int8_t* weights = table.weights + row * table.width
     cdef float scale = table.scales[row]
     cdef int i

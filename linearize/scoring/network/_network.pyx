@@ -7,7 +7,7 @@ from libc.stdint cimport uintptr_t
 
 from linearize.core._hashing cimport atom_t
 
-from ._cues cimport CUES, list_cues
+from ._features cimport FEATURES, list_features
 from ._kernels cimport HEAD_WIDTH, PANEL, QUAD, WEIGHT_LIMIT, supported_kernels
 
 import numpy as np
@@ -46,7 +46,7 @@ cdef class Network:
         self.kernels = supported_kernels(instruction_sets().index(instruction_set) if instruction_set else 0)
         self.width, self.state, self.widest = shape.width, shape.state, max(GATES * shape.state, *widths)
         self.encoder_blocks, self.decoder_blocks = shape.encoder_blocks, shape.decoder_blocks
-        self.first_role, self.optional_role, self.rival_role = layout.FIRST_ROLE, layout.OPTIONAL, layout.RIVAL
+        self.first_role, self.optional_role, self.alternative_role = layout.FIRST_ROLE, layout.OPTIONAL, layout.ALTERNATIVE
         self.boundary, self.max_count = layout.BOUNDARY, layout.COUNTS - 1
 
         keys = checked(arrays, "keys", np.uint64, shape.rows - layout.RESERVED_ROWS)
@@ -59,7 +59,7 @@ cdef class Network:
         self.gates_of_state = self.read_matrix(arrays, "lstm.weight_hh_l0", GATES * self.state, self.state)
         biases = [checked(arrays, f"lstm.bias_{half}_l0", np.float32, GATES * self.state) for half in ("ih", "hh")]
         self.gate_biases = <const float*>self.keep(biases[0] + biases[1])
-        self.recall = self.read_matrix(arrays, "recall.weight", self.width, self.state)
+        self.state_projection = self.read_matrix(arrays, "recall.weight", self.width, self.state)
         self.last = self.read_matrix(arrays, "last.weight", self.width, self.width)
         self.decoder = self.read_blocks(arrays, "decoder", self.decoder_blocks, shape.decoder_hidden)
         self.target = self.read_matrix(arrays, "target.weight", self.width, self.width)
@@ -73,11 +73,11 @@ cdef class Network:
         self.arrays.append(room)
         return <const void*>(address + gap)
 
-    cdef Table read_table(self, arrays, str name, int rows, int width) except *:
+    cdef Embeddings read_table(self, arrays, str name, int rows, int width) except *:
         cdef const int8_t[:, ::1] weights = np.ascontiguousarray(checked(arrays, name, np.int8, rows, width))
         scales = checked(arrays, f"{name}.scales", np.float32, rows)
         self.arrays.append(weights.base)  # a sentence reads few rows, so they can stay where the file is mapped
-        return Table(&weights[0, 0], <const float*>self.keep(scales), width)
+        return Embeddings(&weights[0, 0], <const float*>self.keep(scales), width)
 
     cdef Matrix read_matrix(self, arrays, str name, int outputs, int inputs) except *:
         weights = np.ascontiguousarray(checked(arrays, name, np.int8, outputs, inputs))
@@ -92,8 +92,8 @@ cdef class Network:
             outputs,
         )
 
-    cdef Block* read_blocks(self, arrays, str name, int count, int hidden) except NULL:
-        cdef Block* blocks = <Block*>self.pool.alloc(count, sizeof(Block))
+    cdef BlockWeights* read_blocks(self, arrays, str name, int count, int hidden) except NULL:
+        cdef BlockWeights* blocks = <BlockWeights*>self.pool.alloc(count, sizeof(BlockWeights))
         cdef int i
         for i in range(count):
             blocks[i].query = self.read_matrix(arrays, f"{name}.{i}.query.weight", self.width, self.width)
@@ -104,11 +104,11 @@ cdef class Network:
             blocks[i].down = self.read_matrix(arrays, f"{name}.{i}.down.weight", self.width, hidden)
         return blocks
 
-    cdef void embed(self, const Spelling* spelling, bint optional, bint rival, float* vector) noexcept nogil:
+    cdef void embed(self, const Spelling* spelling, bint optional, bint alternative, float* vector) noexcept nogil:
         """Add a word's embeddings to the vector."""
-        cdef atom_t keys[CUES]
-        cdef size_t cue
-        list_cues(spelling, keys)
-        for cue in range(CUES):
-            add_row(&self.embeddings, self.rows.get(keys[cue]) or cue, vector)
-        add_row(&self.embeddings, self.first_role + optional * self.optional_role + rival * self.rival_role, vector)
+        cdef atom_t keys[FEATURES]
+        cdef size_t feature
+        list_features(spelling, keys)
+        for feature in range(FEATURES):
+            add_row(&self.embeddings, self.rows.get(keys[feature]) or feature, vector)
+        add_row(&self.embeddings, self.first_role + optional * self.optional_role + alternative * self.alternative_role, vector)

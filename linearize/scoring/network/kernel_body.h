@@ -109,7 +109,7 @@ KERNEL void OWN(normalize)(const float *vectors, int count, int width, float *no
 }
 
 /* For each item, query . key / sqrt(width) + mask. The keys are laid out as [items / GROUP][width][GROUP]. */
-KERNEL void OWN(match)(const float *query, int width, const float *keys, const float *mask, int items, float *scores) {
+KERNEL void OWN(attention_scores)(const float *query, int width, const float *keys, const float *mask, int items, float *scores) {
     const float scale = 1 / sqrtf(width);
     for (int item = 0; item < items; item += LANES) {
         const float *key = keys + (size_t)(item / GROUP) * width * GROUP + item % GROUP;
@@ -131,7 +131,7 @@ KERNEL float OWN(exponentiate)(const float *scores, int items, float *powers) {
 }
 
 /* The weighted mean of the values, which are laid out as [items][HEAD_WIDTH]. */
-KERNEL void OWN(average)(const float *weights, const float *values, int items, float *mean) {
+KERNEL void OWN(weighted_sum)(const float *weights, const float *values, int items, float *mean) {
     Floats sums[HEAD_WIDTH / LANES] = {0};
     float total = 0;
     for (int item = 0; item < items; item++, values += HEAD_WIDTH) {
@@ -143,7 +143,7 @@ KERNEL void OWN(average)(const float *weights, const float *values, int items, f
 }
 
 /* A step of an LSTM, given the two halves of its gates' inputs in PyTorch's order. It updates `cell`. */
-KERNEL void OWN(remember)(const float *from_word, const float *from_state, int width, float *cell, float *state) {
+KERNEL void OWN(lstm_step)(const float *from_word, const float *from_state, int width, float *cell, float *state) {
     enum { INPUT, FORGET, CANDIDATE, OUTPUT };
 #define GATE(gate) (AT(from_word + gate * width + i) + AT(from_state + gate * width + i))
     for (int i = 0; i < width; i += LANES) {
@@ -153,7 +153,7 @@ KERNEL void OWN(remember)(const float *from_word, const float *from_state, int w
 }
 
 static const Kernels OWN(kernels) = {
-    QUOTE(SET), OWN(multiply), OWN(normalize), OWN(match), OWN(exponentiate), OWN(average), OWN(remember),
+    QUOTE(SET), OWN(multiply), OWN(normalize), OWN(attention_scores), OWN(exponentiate), OWN(weighted_sum), OWN(lstm_step),
 };
 
 #undef SET

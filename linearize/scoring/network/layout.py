@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-# The table starts with a row for each cue, which stands for all its values that have none.
-CUES = 6
-WORD, CASED = 0, 1  # the cues that name a word
-FIRST_ROLE = CUES  # then a row for each role, which is a sum of these flags:
-OPTIONAL, RIVAL = 1, 2
+# The table starts with a row for each feature, which stands for all its values that have none.
+FEATURES = 6
+WORD, CASED = 0, 1  # the features that name a word
+FIRST_ROLE = FEATURES  # then a row for each role, which is a sum of these flags:
+OPTIONAL, ALTERNATIVE = 1, 2
 ROLES = 4
 BOUNDARY = FIRST_ROLE + ROLES  # the start and the end of the sentence
 RESERVED_ROWS = BOUNDARY + 1

@@ -5,14 +5,14 @@ from typing import Self
 
 from linearize.core.tuning import Tuning, Weighting
 from linearize.encoding.task import Result, Task
+from linearize.scoring._incremental import FORMS
 from linearize.scoring._replay import Replay
-from linearize.scoring._steering import FORMS
 from linearize.storage.model_file import Arrays, Component, Part
 from ._decoder import Decoder
 from ._network import Network
 from .layout import Shape
 
-DESIGN = "pointer/1"  # names the cues and the layers
+DESIGN = "pointer/1"  # names the features and the layers
 
 
 class NetworkScorer(Component):
@@ -27,7 +27,7 @@ class NetworkScorer(Component):
         self.network = Network(shape, arrays, instruction_set)
 
     def pack(self) -> Part:
-        weightings = {engine: weighting._asdict() for engine, weighting in self.weightings.items()}
+        weightings = {engine: weighting.stored() for engine, weighting in self.weightings.items()}
         return Part({"design": DESIGN, "shape": self.shape._asdict(), "tunings": weightings}, self.arrays)
 
     @classmethod
@@ -40,7 +40,7 @@ class NetworkScorer(Component):
     def weighting(self, engine: str, tuning: Tuning) -> Weighting | None:
         return self.weightings.get(engine)
 
-    def steer(self, task: Task, weight: float) -> Decoder:
+    def incremental_scorer(self, task: Task, weight: float) -> Decoder:
         return Decoder(self.network, task.bag, weight)
 
     def rescore(self, task: Task, results: Sequence[Result]) -> Replay:
@@ -49,4 +49,4 @@ class NetworkScorer(Component):
             [columns[form] for form in zip(result.order, result.choices or [0] * len(result.order), strict=True)]
             for result in results
         ]
-        return Replay(self.steer(task, 1), paths, len(columns))
+        return Replay(self.incremental_scorer(task, 1), paths, len(columns))

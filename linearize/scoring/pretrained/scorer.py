@@ -8,9 +8,9 @@ from linearize.core.errors import ModelError
 from linearize.core.tuning import Tuning, Weighting
 from linearize.encoding.task import Result, Task
 from .causal_model import CausalModel
-from .searches import TextRescoring, TextSteering
+from .searches import IncrementalTextScorer, TextRescoring
 from .trie import Trie
-from .writing import Joiner, Pen
+from .writing import Joiner, TextBuilder
 
 NO_TREES = "cannot score a tree of texts"
 
@@ -49,14 +49,14 @@ class PretrainedScorer:
     def weighting(self, engine: str, tuning: Tuning) -> Weighting:
         return tuning.pretrained.get(engine, tuning.pretrained["other"])
 
-    def steer(self, task: Task, weight: float) -> TextSteering:
+    def incremental_scorer(self, task: Task, weight: float) -> IncrementalTextScorer:
         forms = task.forms()
-        return TextSteering(*self.open([form.text for form in forms]), forms, weight)
+        return IncrementalTextScorer(*self.open([form.text for form in forms]), forms, weight)
 
     def rescore(self, task: Task, results: Sequence[Result]) -> TextRescoring:
         sentences = [task.spell(result, task.words) for result in results]
         return TextRescoring(*self.open(sentences[0]), sentences)
 
-    def open(self, forms: list[str]) -> tuple[Trie, Pen]:
+    def open(self, forms: list[str]) -> tuple[Trie, TextBuilder]:
         trie = Trie(self.causal, (token for form in forms for token in self.causal.encode(" " + form)))
-        return trie, Pen(trie, self.join)
+        return trie, TextBuilder(trie, self.join)

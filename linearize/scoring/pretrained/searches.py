@@ -6,16 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linearize.encoding.task import Form
-from linearize.scoring._steering import DROP, END, FORMS, Steering
+from linearize.scoring._incremental import DROP, END, FORMS, IncrementalScorer
 from .trie import Trie
-from .writing import Pen, Text
+from .writing import TextBuilder, WrittenText
 
 
 class TextRescoring:
     """The log probabilities of whole sentences."""
 
-    def __init__(self, trie: Trie, pen: Pen, sentences: Sequence[list[str]]) -> None:
-        self.trie, self.lasts = trie, [pen.write(forms).node for forms in sentences]
+    def __init__(self, trie: Trie, builder: TextBuilder, sentences: Sequence[list[str]]) -> None:
+        self.trie, self.lasts = trie, [builder.write(forms).node for forms in sentences]
 
     def advance(self, work: int) -> bool:
         return self.trie.run_some(self.lasts)
@@ -26,7 +26,7 @@ class TextRescoring:
         ]
 
 
-class TextSteering(Steering):
+class IncrementalTextScorer(IncrementalScorer):
     """The scores of the next words.
 
     Where a prefix has run through the network, the first token of every next word is cheap to score. The kernel picks
@@ -34,12 +34,12 @@ class TextSteering(Steering):
     so that a prefix gains nothing by using up the likely words.
     """
 
-    def __init__(self, trie: Trie, pen: Pen, forms: list[Form], weight: float) -> None:
-        self.trie, self.pen, self.forms, self.weight = trie, pen, forms, weight
+    def __init__(self, trie: Trie, builder: TextBuilder, forms: list[Form], weight: float) -> None:
+        self.trie, self.builder, self.forms, self.weight = trie, builder, forms, weight
         # Each word as it stands after a space, by itself.
-        self.singles = [pen.add(pen.empty._replace(last="a"), form.text) for form in forms]
+        self.singles = [builder.add(builder.empty._replace(last="a"), form.text) for form in forms]
         # By prefix and column: the text after that move, and the log probability that the move's score has in it.
-        self.moves = {(-1, -1): (pen.empty, 0.0)}
+        self.moves = {(-1, -1): (builder.empty, 0.0)}
         self.charges: NDArray[np.float64] | None = None  # by column, like the next
         self.rest_costs = np.zeros(FORMS + len(forms))  # of the tokens after a form's first
 
@@ -68,9 +68,9 @@ class TextSteering(Steering):
 
         That of an optional word is its reward for coming out: the mean over its possible places, not their sum.
         """
-        contexts, count = [self.pen.empty, *self.singles], len(self.forms)
+        contexts, count = [self.builder.empty, *self.singles], len(self.forms)
         before = np.array([score for score, _ in self.trie.estimate([text.node for text in contexts])])
-        pairs = self.trie.estimate([self.pen.add(text, form.text).node for text in contexts for form in self.forms])
+        pairs = self.trie.estimate([self.builder.add(text, form.text).node for text in contexts for form in self.forms])
         gains = np.array([score for score, _ in pairs]).reshape(-1, count) - before[:, None]
         gains[range(1, count + 1), range(count)] = -np.inf
         firsts = self.trie.estimate([text.node.lineage()[:2][-1] for text in self.singles])
@@ -81,7 +81,7 @@ class TextSteering(Steering):
         refund = by_word[np.unique(words[~optional])].sum()  # at the end, of what every sentence was charged
         return np.concatenate([[0, -refund], by_word[words] - optional * np.log(count)])
 
-    def extended(self, text: Text, column: int) -> Text:
+    def extended(self, text: WrittenText, column: int) -> WrittenText:
         if column == END:
             return text._replace(node=text.node.extended([self.trie.causal.end]))
-        return text if column == DROP else self.pen.add(text, self.forms[column - FORMS].text)
+        return text if column == DROP else self.builder.add(text, self.forms[column - FORMS].text)

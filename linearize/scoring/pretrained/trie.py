@@ -17,26 +17,26 @@ BATCH = 96  # tokens in one pass; the clock is watched between passes
 LIKELY_TOKENS = 4096  # that stand for the whole vocabulary in normalising
 
 
-class Node:
+class TrieNode:
     __slots__ = ("children", "depth", "logprob", "normaliser", "parent", "state", "token")
 
-    def __init__(self, parent: "Node | None", token: int) -> None:
+    def __init__(self, parent: "TrieNode | None", token: int) -> None:
         self.parent, self.token = parent, token
         self.depth: int = parent.depth + 1 if parent else 0
-        self.children: dict[int, Node] = {}
+        self.children: dict[int, TrieNode] = {}
         self.logprob: float | None = None if parent else 0.0  # of the text up to here
         self.state: torch.Tensor | None = None  # the network's output, once the node has run
         self.normaliser = 0.0
 
-    def extended(self, tokens: Iterable[int]) -> "Node":
+    def extended(self, tokens: Iterable[int]) -> "TrieNode":
         node = self
         for token in tokens:
             if token not in node.children:
-                node.children[token] = Node(node, token)
+                node.children[token] = TrieNode(node, token)
             node = node.children[token]
         return node
 
-    def lineage(self) -> list["Node"]:
+    def lineage(self) -> list["TrieNode"]:
         """From the root to the node."""
         nodes = [self]
         while parent := nodes[-1].parent:
@@ -49,14 +49,14 @@ class Trie:
 
     def __init__(self, causal: CausalModel, expected: Iterable[int]) -> None:
         self.causal, self.expected = causal, sorted({causal.end, *expected})
-        self.root = Node(None, causal.start)
+        self.root = TrieNode(None, causal.start)
         self.cache: Any = DynamicCache()
-        self.slots: dict[Node, int] = {}  # in the cache
+        self.slots: dict[TrieNode, int] = {}  # in the cache
         self.likely: Rows | None = None  # the head's rows for those tokens
 
-    def run_some(self, targets: Iterable[Node]) -> bool:
+    def run_some(self, targets: Iterable[TrieNode]) -> bool:
         """Run a batch of the nodes that the targets need; return whether they have all run."""
-        waiting: dict[Node, None] = {}
+        waiting: dict[TrieNode, None] = {}
         for target in targets:
             path, node = [], target
             while node and node not in self.slots and node not in waiting:
@@ -69,7 +69,7 @@ class Trie:
         return passes <= 1
 
     @torch.inference_mode()
-    def run(self, nodes: list[Node]) -> None:
+    def run(self, nodes: list[TrieNode]) -> None:
         for node in nodes:
             self.slots[node] = len(self.slots)
         mask = np.full((len(nodes), len(self.slots)), np.finfo(np.float32).min, np.float32)
@@ -99,9 +99,9 @@ class Trie:
         return head.weight[tokens], None if head.bias is None else head.bias[tokens]
 
     @torch.inference_mode()
-    def estimate(self, targets: Sequence[Node]) -> list[tuple[float, int]]:
+    def estimate(self, targets: Sequence[TrieNode]) -> list[tuple[float, int]]:
         """For each target, the log probability of as much of it as the nodes that ran can tell, and the tokens left."""
-        unscored: dict[Node, Node] = {}  # to its parent
+        unscored: dict[TrieNode, TrieNode] = {}  # to its parent
         known = []
         for target in targets:
             node = target
@@ -122,7 +122,7 @@ class Trie:
         return [(node.logprob or 0, target.depth - node.depth) for node, target in zip(known, targets, strict=True)]
 
     @torch.inference_mode()
-    def keep(self, targets: Iterable[Node]) -> None:
+    def keep(self, targets: Iterable[TrieNode]) -> None:
         """Forget the nodes, keys and values that the targets do not need."""
         needed = {node: None for target in targets for node in target.lineage()}
         kept = [node for node in needed if node in self.slots]

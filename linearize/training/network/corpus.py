@@ -19,16 +19,16 @@ class Source(NamedTuple):
 class Forms(NamedTuple):
     """What is known of each distinct form, by its number."""
 
-    rows: Ints  # [form, cue] of the embedding table
+    rows: Ints  # [form, feature] of the embedding table
     lowered: Ints  # the form without capitals
     counts: NDArray[np.float32]
     function_shares: NDArray[np.float32]  # how often it is a function word
     punctuation: NDArray[np.bool_]
-    readings: Ints  # [form, draw] of `rivals`: its lemmas, each as often as it is likely
-    rivals: Ints  # [reading, rival]: the other forms of a lemma
+    readings: Ints  # [form, draw] of `other_forms`: its lemmas, each as often as it is likely
+    other_forms: Ints  # [reading, alternative]: the other forms of a lemma
 
 
-class Corpus(NamedTuple):
+class TrainingCorpus(NamedTuple):
     forms: Forms
     words: Ints  # all the sentences, end to end
     lengths: Ints

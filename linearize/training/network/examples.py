@@ -7,35 +7,35 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from linearize.scoring.network.layout import CASED, FIRST_ROLE, OPTIONAL, RIVAL, WORD
-from .corpus import NO_FORM, Corpus, Ints
+from linearize.scoring.network.layout import ALTERNATIVE, CASED, FIRST_ROLE, OPTIONAL, WORD
+from .corpus import NO_FORM, Ints, TrainingCorpus
 
 # Shares of the batches.
 UNFINISHED = 0.05  # lose their last word, which is mostly a full stop
 WITH_CHOICES = 0.12
 WITH_OPTIONAL = 0.12
-WITH_STOCK = 0.08  # of optional function words and punctuation, which is the same whatever the sentence needs
-STOCK_WITH_CHOICES = 0.5
+WITH_INVENTORY = 0.08  # of optional function words and punctuation, which is the same whatever the sentence needs
+INVENTORY_WITH_CHOICES = 0.5
 # Shares of the sentences.
 LOWER_CASED = 0.12
-NO_CAPITAL, STOCK_NO_CAPITAL = 0.05, 0.6  # on the first word
+NO_CAPITAL, INVENTORY_NO_CAPITAL = 0.05, 0.6  # on the first word
 ALL_AFFECTED = 0.5  # every word that can have choices, or be optional; in the others a random share of them
 ANY_OPTIONAL = 0.15  # not the function words alone
 # Shares of the words.
-STRANGE_RIVAL = 0.04  # any word at all, not a form of the same lemma
+STRANGE_ALTERNATIVE = 0.04  # any word at all, not a form of the same lemma
 OPTIONAL_OF_ANY = 0.3
-LEFT_TO_STOCK = 0.92
+LEFT_TO_INVENTORY = 0.92
 
-RIVALS_PER_WORD = 1.5  # room in a bag; any more are left out
+ALTERNATIVES_PER_WORD = 1.5  # room in a bag; any more are left out
 DISTRACTORS_PER_WORD = 0.6
-STOCK = 96  # words, with copies of the commonest
+INVENTORY = 96  # words, with copies of the commonest
 COPY_WORTHS = 1, 0.06, 0.01
-MIN_STOCK = 0.4  # the least share of it that a bag has
+MIN_INVENTORY = 0.4  # the least share of it that a bag has
 ABSENT = -1
 
 
 class Bags(NamedTuple):
-    """Each tensor is [sentence, item]. The first `length` items are the sentence; rivals and distractors follow."""
+    """Each tensor is [sentence, item]. The first `length` items are the sentence, then other forms and distractors."""
 
     forms: Tensor
     roles: Tensor
@@ -49,18 +49,18 @@ class Bags(NamedTuple):
 
 
 class Examples:
-    def __init__(self, corpus: Corpus, device: torch.device) -> None:
+    def __init__(self, corpus: TrainingCorpus, device: torch.device) -> None:
         self.device, self.lengths = device, corpus.lengths
         self.starts = np.cumsum(corpus.lengths, dtype=np.int64) - corpus.lengths
         self.words = torch.from_numpy(corpus.words).to(device)
-        self.rows, self.lowered, counts, self.function_shares, punctuation, self.readings, self.rivals = (
+        self.rows, self.lowered, counts, self.function_shares, punctuation, self.readings, self.other_forms = (
             torch.from_numpy(table).to(device) for table in corpus.forms
         )
         self.any_words = counts.double().cumsum(0)
         self.function_words = (counts * self.function_shares).double().cumsum(0)
         worths = torch.outer(counts * self.function_shares.maximum(punctuation), counts.new_tensor(COPY_WORTHS)).ravel()
-        slots = worths.topk(min(STOCK, int(worths.count_nonzero()))).indices.int()
-        self.stock, self.copies = slots // len(COPY_WORTHS), slots % len(COPY_WORTHS)
+        slots = worths.topk(min(INVENTORY, int(worths.count_nonzero()))).indices.int()
+        self.inventory, self.copies = slots // len(COPY_WORTHS), slots % len(COPY_WORTHS)
         self.row_count = int(corpus.forms.rows.max()) + 1
 
     def plain(self, sentences: Ints, cut: int = 0) -> Bags:
@@ -73,10 +73,10 @@ class Examples:
     def varied(self, sentences: Ints, random: Random) -> Bags:
         length = int(self.lengths[sentences[0]])
         cut = int(random.random() < UNFINISHED and length > 2)
-        if random.random() < WITH_STOCK:
-            sentences = sentences[: 1 + 2 * len(sentences) * length // (length + STOCK)]  # as the bags are large
-            bags = self.with_stock(self.without_capital(self.plain(sentences, cut), STOCK_NO_CAPITAL))
-            if random.random() < STOCK_WITH_CHOICES:
+        if random.random() < WITH_INVENTORY:
+            sentences = sentences[: 1 + 2 * len(sentences) * length // (length + INVENTORY)]  # as the bags are large
+            bags = self.with_inventory(self.without_capital(self.plain(sentences, cut), INVENTORY_NO_CAPITAL))
+            if random.random() < INVENTORY_WITH_CHOICES:
                 bags = self.with_choices(bags, bags.roles != OPTIONAL)
         else:
             bags = self.without_capital(self.plain(sentences, cut), NO_CAPITAL)
@@ -91,12 +91,12 @@ class Examples:
         lower = (self.chance(len(bags.forms), 1) < share) & (bags.last_steps == 0)
         return bags._replace(forms=torch.where(lower, self.lowered[bags.forms], bags.forms))
 
-    def with_stock(self, bags: Bags) -> Bags:
+    def with_inventory(self, bags: Bags) -> Bags:
         count = len(bags.forms)
-        offered = self.chance(count, len(self.stock)) < MIN_STOCK + self.affected(count)
-        fits = (bags.forms[..., None] == self.stock) & (self.chance(count, bags.length, 1) < LEFT_TO_STOCK)
+        offered = self.chance(count, len(self.inventory)) < MIN_INVENTORY + self.affected(count)
+        fits = (bags.forms[..., None] == self.inventory) & (self.chance(count, bags.length, 1) < LEFT_TO_INVENTORY)
         taken = fits & (fits.cumsum(1) == self.copies + 1) & offered[:, None]
-        forms = self.stock * (offered & ~taken.any(1))
+        forms = self.inventory * (offered & ~taken.any(1))
         marked = bags._replace(roles=bags.roles + OPTIONAL * taken.any(2))
         return marked.joined(forms, torch.full_like(forms, OPTIONAL), torch.full_like(forms, bags.length))
 
@@ -117,29 +117,29 @@ class Examples:
     def with_choices(self, bags: Bags, eligible: Tensor) -> Bags:
         count, size = bags.forms.shape
         draws = torch.randint(self.readings.shape[1], (count, size), device=self.device)
-        rivals = self.rivals[self.readings[bags.forms, draws]]
-        strange = self.chance(count, size) < STRANGE_RIVAL
-        rivals[..., 0] = torch.where(strange, self.draw(self.any_words, count, size), rivals[..., 0])
+        other_forms = self.other_forms[self.readings[bags.forms, draws]]
+        strange = self.chance(count, size) < STRANGE_ALTERNATIVE
+        other_forms[..., 0] = torch.where(strange, self.draw(self.any_words, count, size), other_forms[..., 0])
         # Words take up the room in a random order, so that their choices say nothing of their places.
         turns = self.chance(count, size).argsort(1)
         affected = (self.chance(count, size) < self.affected(count)) & eligible
-        offered = (rivals != NO_FORM) & affected[..., None]
-        room = 8 + int(RIVALS_PER_WORD * bags.length)
+        offered = (other_forms != NO_FORM) & affected[..., None]
+        room = 8 + int(ALTERNATIVES_PER_WORD * bags.length)
         needed = offered.sum(2).gather(1, turns).cumsum(1)
         offered &= (needed.gather(1, turns.argsort(1)) <= room)[..., None]
-        roles = bags.roles + RIVAL * offered.any(2)
+        roles = bags.roles + ALTERNATIVE * offered.any(2)
         picks = offered.flatten(1).byte().argsort(dim=1, descending=True, stable=True)[:, :room]
-        owners = picks // rivals.shape[2]
-        forms = (rivals * offered).flatten(1).gather(1, picks)
+        owners = picks // other_forms.shape[2]
+        forms = (other_forms * offered).flatten(1).gather(1, picks)
         return bags._replace(roles=roles).joined(forms, roles.gather(1, owners), bags.last_steps.gather(1, owners))
 
     def embedding_rows(self, bags: Bags, word_dropout: float = 0) -> Tensor:
-        """[sentence, item, cue], the role being the last cue. Rare words are made unknown the most often."""
+        """[sentence, item, feature], the role being the last feature. Rare words are made unknown the most often."""
         rows = self.rows[bags.forms]
         if word_dropout:
             unknown = self.chance(*bags.forms.shape) < word_dropout * (rows[..., WORD] / self.row_count).sqrt()
-            for cue in (WORD, CASED):
-                rows[..., cue].masked_fill_(unknown, cue)
+            for feature in (WORD, CASED):
+                rows[..., feature].masked_fill_(unknown, feature)
         return torch.cat([rows, FIRST_ROLE + bags.roles[..., None]], 2)
 
     def affected(self, count: int) -> Tensor:

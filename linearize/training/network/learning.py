@@ -18,7 +18,7 @@ from linearize.storage.model_file import Part
 from linearize.training.checkpoint import Checkpoint
 from linearize.training.epochs import Progress
 from linearize.treebank.trees import Tree
-from .corpus import Corpus, Source
+from .corpus import Source, TrainingCorpus
 from .examples import Examples
 from .fitting import Fitting
 from .module import Pointer
@@ -71,7 +71,12 @@ class Learning:
         return NetworkScorer(network.shape, {**network.export(), "keys": keys}, {}), record
 
     def fit(
-        self, fitting: Fitting, corpus: Corpus, passes: list[list[float]], progress: Progress, checkpoint: Checkpoint
+        self,
+        fitting: Fitting,
+        corpus: TrainingCorpus,
+        passes: list[list[float]],
+        progress: Progress,
+        checkpoint: Checkpoint,
     ) -> list[float]:
         """Return each round's loss, in nats a word."""
         losses, rounds = list[float](), len(passes) - 1

@@ -77,7 +77,7 @@ class Pointer(nn.Module):
         logits = self.point(items, left, required)
         allowed = torch.cat([required[..., None] == 0, left[..., 1:]], 2)
         logits = logits.masked_fill(~allowed, -torch.inf)
-        # Twins, with the same form and role, pool their probability.
+        # Duplicates, with the same form and role, pool their probability.
         kinds = functional.pad(ROLES * bags.forms + bags.roles, (1, 0), value=-1)
         right = kinds[:, None] == kinds[:, : bags.length + 1].roll(-1, 1)[..., None]
         return logits.masked_fill(~right, -torch.inf).logsumexp(2) - logits.logsumexp(2)

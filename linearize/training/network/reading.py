@@ -1,4 +1,4 @@
-"""From sentences to a Corpus. They are read once, and only their forms' numbers are kept."""
+"""From sentences to a TrainingCorpus. They are read once, and only their forms' numbers are kept."""
 
 from array import array
 from collections import defaultdict
@@ -10,21 +10,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linearize.core.sentence import Word
-from linearize.scoring.network._cues import cue_keys
-from linearize.scoring.network.layout import CUES, RESERVED_ROWS
+from linearize.scoring.network._features import feature_keys
+from linearize.scoring.network.layout import FEATURES, RESERVED_ROWS
 from linearize.treebank.alternatives import FUNCTION_TAGS, Alternatives
 from linearize.treebank.trees import Tree
-from .corpus import NO_FORM, Corpus, Forms, Ints
+from .corpus import NO_FORM, Forms, Ints, TrainingCorpus
 
 K = TypeVar("K", bound=Hashable)
 Keys = NDArray[np.uint64]
 
 MAX_LENGTH = 80  # a longer sentence is cut into pieces
 MAX_ROWS = 44_000
-CUE_WORTHS = (1, 0.1, 0.2, 0.2, 1, 1)  # of a sighting, towards a row: cased forms and endings add little to a word
+FEATURE_WORTHS = (1, 0.1, 0.2, 0.2, 1, 1)  # of a sighting, towards a row: cased forms and endings add little to a word
 MIN_WORTH = 2
 DRAWS = 8  # of a form's lemma
-MAX_RIVALS = 12
+MAX_ALTERNATIVES = 12
 COMMON_FORMS = 40  # stand in for function words where no treebank marks any
 
 
@@ -36,8 +36,8 @@ class Numbering(dict[K, int]):
 
 def read_corpus(
     sources: Iterable[Iterable[Sequence[str]]], trees: Sequence[Tree], keys: Keys | None = None
-) -> tuple[Corpus, Keys]:
-    """Also return the keys of the cues that have embeddings, which are chosen here unless they are given.
+) -> tuple[TrainingCorpus, Keys]:
+    """Also return the keys of the features that have embeddings, which are chosen here unless they are given.
 
     The trees tell which forms share a lemma, and which are function words.
     """
@@ -50,14 +50,14 @@ def read_corpus(
                 origins.append(source)
     text = np.frombuffer(words, np.int32)
     table, keys = describe(numbers, text, trees, keys)
-    return Corpus(table, text, np.frombuffer(lengths, np.int32), np.frombuffer(origins, np.int32)), keys
+    return TrainingCorpus(table, text, np.frombuffer(lengths, np.int32), np.frombuffer(origins, np.int32)), keys
 
 
 def describe(numbers: Numbering[str], text: Ints, trees: Sequence[Tree], keys: Keys | None) -> tuple[Forms, Keys]:
     uses: dict[str, list[Word]] = defaultdict(list)
     for word in sorted((word for tree in trees for word in tree), key=lambda word: (word.lemma or "", word.upos or "")):
         uses[word.form.lower()].append(word)
-    readings, rivals = find_rivals(numbers, uses, Alternatives(trees))
+    readings, other_forms = find_other_forms(numbers, uses, Alternatives(trees))
     for form in list(numbers):
         numbers.setdefault(form.lower(), len(numbers))
     lowered = np.array([numbers[form.lower()] for form in numbers], np.int32)
@@ -67,34 +67,38 @@ def describe(numbers: Numbering[str], text: Ints, trees: Sequence[Tree], keys: K
     function_shares = np.array([shares.get(form.lower(), 0) for form in numbers], np.float32)
     if not function_shares @ counts:
         function_shares[np.argsort(-counts, kind="stable")[:COMMON_FORMS]] = 1
-    cues = cue_keys(list(numbers))
-    keys = choose_keys(cues, counts) if keys is None else keys
+    features = feature_keys(list(numbers))
+    keys = choose_keys(features, counts) if keys is None else keys
     readings = np.pad(readings, [(0, len(numbers) - len(readings)), (0, 0)])
     punctuation = np.array([not any(map(str.isalnum, form)) for form in numbers])
-    rows = find_rows(cues, keys)
-    return Forms(rows, lowered, counts.astype(np.float32), function_shares, punctuation, readings, rivals), keys
+    rows = find_rows(features, keys)
+    return Forms(rows, lowered, counts.astype(np.float32), function_shares, punctuation, readings, other_forms), keys
 
 
-def find_rivals(numbers: Numbering[str], uses: dict[str, list[Word]], alternatives: Alternatives) -> tuple[Ints, Ints]:
-    """The tables `readings` and `rivals` of Forms, given each lower-cased form's uses, sorted by lemma."""
-    readings, rivals = np.zeros((len(numbers), DRAWS), np.int32), Numbering({(NO_FORM,) * MAX_RIVALS: 0})
+def find_other_forms(
+    numbers: Numbering[str], uses: dict[str, list[Word]], alternatives: Alternatives
+) -> tuple[Ints, Ints]:
+    """The tables `readings` and `other_forms` of Forms, given each lower-cased form's uses, sorted by lemma."""
+    readings, other_forms = np.zeros((len(numbers), DRAWS), np.int32), Numbering({(NO_FORM,) * MAX_ALTERNATIVES: 0})
     for number, form in enumerate(list(numbers)):
         if words := uses.get(form.lower()):
             for draw in range(DRAWS):
                 word = replace(words[int((draw + 0.5) * len(words) / DRAWS)], form=form)
-                others = [numbers[other] for other in alternatives.other_forms(word)] + [NO_FORM] * MAX_RIVALS
-                readings[number, draw] = rivals[tuple(others[:MAX_RIVALS])]
-    return readings, np.array(list(rivals), np.int32)
+                others = [numbers[other] for other in alternatives.other_forms(word)] + [NO_FORM] * MAX_ALTERNATIVES
+                readings[number, draw] = other_forms[tuple(others[:MAX_ALTERNATIVES])]
+    return readings, np.array(list(other_forms), np.int32)
 
 
-def choose_keys(cues: Keys, counts: NDArray[np.int64]) -> Keys:
+def choose_keys(features: Keys, counts: NDArray[np.int64]) -> Keys:
     """Those worth the most, in that order."""
-    distinct, found = np.unique(cues.ravel(), return_inverse=True)
-    worths = np.bincount(found, np.outer(counts, CUE_WORTHS).ravel())
+    distinct, found = np.unique(features.ravel(), return_inverse=True)
+    worths = np.bincount(found, np.outer(counts, FEATURE_WORTHS).ravel())
     best = np.argsort(-worths, kind="stable")[: MAX_ROWS - RESERVED_ROWS]
     return distinct[best[worths[best] >= MIN_WORTH]]
 
 
-def find_rows(cues: Keys, keys: Keys) -> Ints:
+def find_rows(features: Keys, keys: Keys) -> Ints:
     rows = {key: row for row, key in enumerate(keys.tolist(), RESERVED_ROWS)}
-    return np.array([[rows.get(key, cue) for key in cues[:, cue].tolist()] for cue in range(CUES)], np.int32).T.copy()
+    return np.array(
+        [[rows.get(key, feature) for key in features[:, feature].tolist()] for feature in range(FEATURES)], np.int32
+    ).T.copy()

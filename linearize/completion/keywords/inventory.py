@@ -1,0 +1,123 @@
+"""The function words and punctuation marks that may be added to keywords."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
+
+from linearize.core._word import MAX_WORDS
+from linearize.core.sentence import Word
+from linearize.english.words import MEANINGFUL as MEANINGFUL_IN_ENGLISH
+from linearize.finishing.forms.tags import TYPO
+from linearize.treebank.alternatives import FUNCTION_TAGS
+from linearize.treebank.trees import Tree
+
+ADDED_TAGS = FUNCTION_TAGS | {"PUNCT", "CONJ"}  # the last is UD v1's
+SIZE, MAX_SIZE = 46, 76  # a bag is offered the first, and one more word for each of its own
+MARKS = frozenset(".,?!:;-¿¡。、，？！：；،؟।")
+FINAL_MARK = ""  # the kind of all marks that mostly end a sentence
+MIN_OPENINGS, TELLING_SHARE = 3, 0.7  # sentences, and their share, for an opening to decide the final mark
+UNSAFE_SHARE = 0.2  # of a form's uses, for it never to be added
+
+MEANINGFUL_FEATURES = frozenset(
+    ["Polarity=Neg", "Negative=Neg", "PronType=Neg", "PronType=Tot", "PronType=Ind", "PronType=Int", "Poss=Yes"]
+)
+# Modals and negative words of some other languages, which treebanks give no such feature.
+MEANINGFUL = (
+    "können müssen sollen wollen dürfen mögen ohne gegen",
+    "pouvoir devoir sans ni contre",
+    "poder deber deure sin sense sem contra potere dovere senza",
+    "ne bez ani без нет ни не",
+    "değil hiçbir 不 沒 未 可 可以 能",
+)
+MEANINGFUL_LEMMAS = frozenset(" ".join(MEANINGFUL).split()) | MEANINGFUL_IN_ENGLISH
+
+
+def changes_meaning(word: Word) -> bool:
+    """Whether it negates, counts, or says what is possible or needed."""
+    is_marked = not MEANINGFUL_FEATURES.isdisjoint((word.feats or "").split("|"))
+    return is_marked or word.label == "neg" or (word.lemma or word.form).lower() in MEANINGFUL_LEMMAS
+
+
+def is_safe(word: Word) -> bool:
+    """Not a mark that needs a partner, a contraction, a misspelling, or the particle of a phrasal verb."""
+    if word.upos == "PUNCT":
+        return word.form in MARKS
+    is_plain = word.form.isalpha() or (word.upos != "AUX" and word.form.strip("'").isalpha())
+    return is_plain and word.label != "compound:prt" and TYPO not in (word.feats or "") and not changes_meaning(word)
+
+
+class Inventory:
+    def __init__(self, forms: Iterable[Any], kinds: Any, openings: Any) -> None:
+        """`forms` has the most useful first, and common ones several times. Those of a kind stand in for each other.
+
+        `openings` are the first one or two words of sentences that mostly end in an unusual mark, with that mark.
+        """
+        self.forms = [Word(form).form for form in forms][:MAX_SIZE]
+        self.kinds = {str(form): str(kind) for form, kind in kinds.items()}
+        self.openings = {str(opening): Word(mark).form for opening, mark in openings.items()}
+        self.words = [Word(form, optional=True) for form in self.forms]
+
+    @classmethod
+    def learn(cls, trees: Sequence[Tree]) -> Self:
+        uses, finals, worths = defaultdict[str, list[Word]](list), Counter[str](), defaultdict[Any, float](float)
+        for tree in trees:
+            finals[tree[-1].form] += tree[-1].upos == "PUNCT"
+            copies = Counter[str]()
+            for word in tree:
+                if word.upos in ADDED_TAGS:
+                    uses[form := word.form.lower()].append(word)
+                    copies[form] += is_safe(word)
+                    worths[form, copies[form]] += is_safe(word) / len(tree)  # bags of keywords are mostly short
+        safe = {form for form, words in uses.items() if is_mostly_safe(words)}
+        ranked = sorted(worths, key=lambda slot: (-worths[slot], slot))
+        kinds = {
+            form: FINAL_MARK if 2 * finals[form] > len(words) else commonest_lemma(words)
+            for form, words in uses.items()
+        }
+        return cls([form for form, copy in ranked if copy and form in safe], kinds, telling_openings(trees, kinds))
+
+    def kind(self, form: str) -> str:
+        return self.kinds.get(form.lower(), form.lower())
+
+    def offer(self, given: Sequence[Word]) -> list[Word]:
+        """Optional words for a bag. Of a kind that it has, there are none."""
+        taken = {self.kind(form) for word in given for form in spellings(word)}
+        size = min(SIZE + len(given), MAX_WORDS - len(given))
+        return [word for word in self.words[:size] if self.kind(word.form) not in taken]
+
+    def last_word(self, forms: Sequence[str]) -> str:
+        """The sentence's own, unless that is a final mark and its opening calls for another."""
+        marks = (self.openings[opening] for opening in openings_of(forms) if opening in self.openings)
+        return next(marks, forms[-1]) if self.kind(forms[-1]) == FINAL_MARK else forms[-1]
+
+
+def openings_of(forms: Sequence[str]) -> list[str]:
+    return [" ".join(forms[:length]).lower() for length in (2, 1)]
+
+
+def telling_openings(trees: Sequence[Tree], kinds: Mapping[str, str]) -> dict[str, str]:
+    """The search sees three words back, and so mostly ends a question with a full stop."""
+    ended = [[word.form for word in tree] for tree in trees if tree[-1].form in MARKS]
+    endings, usual = defaultdict[str, Counter[str]](Counter), Counter(forms[-1] for forms in ended).most_common(1)
+    for forms in ended:
+        for opening in openings_of(forms) if kinds.get(forms[-1]) == FINAL_MARK else ():
+            endings[opening][forms[-1]] += 1
+    marks = {
+        opening: mark
+        for opening, counts in endings.items()
+        for mark, count in counts.most_common(1)
+        if count >= max(MIN_OPENINGS, TELLING_SHARE * counts.total())
+    }
+    return {opening: mark for opening, mark in marks.items() if mark != usual[0][0]}
+
+
+def is_mostly_safe(uses: Sequence[Word]) -> bool:
+    return sum(map(changes_meaning, uses)) < UNSAFE_SHARE * len(uses) and 2 * sum(map(is_safe, uses)) > len(uses)
+
+
+def commonest_lemma(uses: Sequence[Word]) -> str:
+    return Counter((word.lemma or word.form).lower() for word in uses).most_common(1)[0][0]
+
+
+def spellings(word: Word) -> list[str]:
+    return [each if isinstance(each, str) else each.form for each in word.choices or [word.form]]

@@ -1,0 +1,112 @@
+"""Completing an order's analysis: the tags, heads and labels that neither the input nor the engine gave."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from linearize.core._table import Table, is_parsed, rearranged
+from linearize.core._word import Word, placed
+from linearize.encoding._bag import ROOT_LABEL, Bag
+from linearize.encoding.task import Result
+from linearize.engines.base import Curriculum, Trainable
+from linearize.language._language import Language
+from linearize.scoring._weights import Learner
+from linearize.treebank.scrambling import Setting
+from linearize.treebank.trees import Gold, Tree, subtree_extents
+from ._classifier import MAX_LABELS, ParserClassifier
+
+WORK_PER_ARC, SPANS_PER_WORK = 40, 6
+
+
+def label_list(labels: Sequence[str]) -> list[str]:
+    if len(labels) > MAX_LABELS:
+        raise ValueError("there are too many labels")
+    return [label.encode().decode() for label in labels]  # refuses what is not valid Unicode
+
+
+def commonest_labels(trees: Sequence[Tree]) -> list[str]:
+    counts = Counter(word.label for tree in trees for word in tree if word.label)
+    return [label for label, _ in counts.most_common(MAX_LABELS)]
+
+
+class Parser(Trainable):
+    """Its options are `labels`, the ones that it may predict, and `parses`, whether it learns to find heads."""
+
+    name = "analyser"
+    title = "parser"
+    templates = "tags+arcs+labels/1"
+    curriculum = Curriculum(4, (*[Setting(0, 0)] * 4, Setting(0.5, 0.25, 0.5)))
+    option_types: ClassVar = {"labels": label_list, "parses": bool}
+
+    def learn(self, learner: Learner, bag: Bag, gold: Gold) -> None:
+        classifier = ParserClassifier(bag, learner)
+        tags = classifier.tag(gold.tags)
+        if self.options["parses"]:
+            classifier.parse(gold.heads)
+        classifier.label(tags, gold.heads, len(self.options["labels"]), gold.label_indices(self.options["labels"]))
+
+    def tagged(self, words: Sequence[Word], language: Language) -> list[Word]:
+        tags, names = ParserClassifier(Bag(words, language), self.weights).tag(), language.lexicon.tags
+        return [placed(word, word.head, word.input_id, *names[tag]) for word, tag in zip(words, tags, strict=True)]
+
+    def parse(self, classifier: ParserClassifier, bag: Bag, work: float) -> list[int]:
+        """Where the parser is untrained or would take more than that work, all fragments hang from one."""
+        if self.options["parses"] and bag.length**2 * (WORK_PER_ARC + bag.length / SPANS_PER_WORK) <= work:
+            return classifier.parse()
+        _, _, root = min((head, -size, at) for (head, _, size, *_), at in zip(bag.outline(), bag.sources, strict=True))
+        return [0 if index == root else root + 1 for index in range(bag.length)]
+
+    def attach(self, words: Sequence[Word], language: Language, work: float) -> list[int]:
+        """Heads for the fragments where given arcs cross, which the parser cannot hold: it sees their roots alone."""
+        roots = [index for index, word in enumerate(words) if not word.head]
+        bag, heads = Bag([words[index] for index in roots], language), [0] * len(words)
+        classifier = ParserClassifier(bag, self.weights)
+        classifier.tag()
+        for index, head in zip(roots, self.parse(classifier, bag, work), strict=True):
+            heads[index] = head and roots[head - 1] + 1
+        return heads
+
+    def annotate(
+        self, words: Sequence[Word], language: Language, result: Result, work: float = math.inf
+    ) -> Sequence[Word]:
+        """The words in the result's order, as a complete tree."""
+        if isinstance(words, Table) and is_parsed(words):
+            return rearranged(words, result.order)
+        given, words = words, result.chosen(words)
+        if is_parsed(words):
+            return tuple(words)
+        labelled_roots = sum(word.head is None and word.label == ROOT_LABEL for word in given)
+        rooted = with_one_root(words, labelled_roots == 1)
+        bag = Bag(rooted, language)
+        classifier = ParserClassifier(bag, self.weights)
+        tags = result.tags or classifier.tag()
+        is_whole = bag.fragments == 1 or all(word.head is not None for word in words)
+        found = [0] * len(words) if is_whole else result.heads
+        found = found or (self.parse(classifier, bag, work) if bag.is_nested() else self.attach(rooted, language, work))
+        heads = [head if word.head is None else word.head for word, head in zip(words, found, strict=True)]
+        names, tag_names = [*self.options["labels"], None], language.lexicon.tags
+        labels = classifier.label(
+            tags, heads, len(names) - 1, root_label=names.index(ROOT_LABEL) if ROOT_LABEL in names else -1
+        )
+        built = result.labels or [None] * len(words)
+        return tuple(
+            placed(word, head, word.input_id, *tag_names[tag], (built_label if head else None) or names[label])
+            for word, tag, head, built_label, label in zip(words, tags, heads, built, labels, strict=True)
+        )
+
+
+def with_one_root(words: list[Word], obey_label: bool) -> list[Word]:
+    """The parser finds one root. Of several, the widest is inside no other, so the rest can count as free words.
+
+    The root's label counts only if it did for the engine, which saw the dropped words too.
+    """
+    roots = [index for index, word in enumerate(words) if word.head == 0]
+    if len(roots) > 1:
+        extents = subtree_extents(words)
+        roots.remove(max(roots, key=lambda root: extents[root][1] - extents[root][0]))
+        words = [replace(word, head=None) if index in roots else word for index, word in enumerate(words)]
+    if obey_label:
+        return words
+    return [replace(word, label=None) if word.head is None and word.label == ROOT_LABEL else word for word in words]

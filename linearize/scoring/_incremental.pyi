@@ -1,0 +1,5 @@
+DROP: int
+END: int
+FORMS: int
+
+class IncrementalScorer: ...

@@ -1,5 +1,0 @@
-DROP: int
-END: int
-FORMS: int
-
-class Steering: ...
