@@ -1,4 +1,4 @@
-"""What a proposer makes of the given words."""
+"""The Draft: one proposed completion of the given words, which an engine then orders."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -16,7 +16,8 @@ class Draft(NamedTuple):
     """
 
     words: Sequence[Word]
-    postprocess: Callable[[Sequence[Word]], Sequence[Word]]  # adds to its ordered words, and marks them
+    # Takes the ordered words, adds any further ones, and marks all that were added.
+    postprocess: Callable[[Sequence[Word]], Sequence[Word]]
     score: float = 0  # added to the score of its best order
     fallback: bool = False  # whether the time ran out
     warnings: Sequence[tuple[int, str]] = ()  # each with the index of its word

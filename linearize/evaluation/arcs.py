@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from linearize.core.sentence import Ordering, Sentence
 
-Heads = Sequence[int]  # from 1; 0 is a root
+Heads = Sequence[int]  # Heads count from 1, and 0 marks a root.
 
 
 @dataclass
@@ -16,13 +16,13 @@ class ArcLengths:
     arcs: int = 0
 
     def add(self, heads: Heads, places: Sequence[int] | None = None) -> None:
-        """`places` has each word's, if the words are in another order."""
+        """Add a tree's arcs. `places` has each word's position, if the words were reordered."""
         places = places or range(len(heads))
         lengths = [abs(places[index] - places[head - 1]) for index, head in enumerate(heads) if head]
         self.total, self.arcs = self.total + sum(lengths), self.arcs + len(lengths)
 
     def add_output(self, output: Sentence | Ordering, reference: str, heads: Heads) -> None:
-        """By its own arcs. One that has none takes those of its reference, if it has the same words."""
+        """Add the output's own arcs or, if it has none but has the same words as its reference, the reference's."""
         if own := heads_of(output):
             self.add(own)
         elif len(forms := reference.split()) == len(heads) and sorted(found := output.text.split()) == sorted(forms):
@@ -34,13 +34,19 @@ class ArcLengths:
 
 
 def heads_of(sentence: Sentence | Ordering) -> list[int]:
-    """Empty unless it is a tree. An ordering counts as one if its input did; a parse would take long."""
+    """The heads, or an empty list if any is missing.
+
+    An ordering has heads only if its input did, since parsing it would be slow.
+    """
     given = sentence.given if isinstance(sentence, Ordering) else sentence
     return [] if any(word.head is None for word in given) else [word.head or 0 for word in sentence.words]
 
 
 def find_places(forms: Sequence[str], heads: Heads, found: Sequence[str]) -> list[int]:
-    """Where each word of a tree went. Equal words are placed so that subtrees are whole, or else in their order."""
+    """The position in `found` of each word of a tree.
+
+    Duplicates are placed so that subtrees are contiguous, or else in their original order.
+    """
     dependents: list[list[int]] = [[] for _ in range(len(forms) + 1)]
     for index, head in enumerate(heads):
         dependents[head].append(index)
@@ -51,7 +57,7 @@ def find_places(forms: Sequence[str], heads: Heads, found: Sequence[str]) -> lis
             words += dependents[word + 1]
         return words
 
-    # A block of words is known by their number and by the sum of their hashes, whatever their order.
+    # A block of words is identified by its length and the sum of its hashes, whatever their order.
     blocks = [(1, hash(form)) for form in forms]
     for word in reversed(subtree(-1)[1:]):
         if head := heads[word]:
@@ -59,7 +65,7 @@ def find_places(forms: Sequence[str], heads: Heads, found: Sequence[str]) -> lis
     sums, places = [0, *accumulate(map(hash, found))], [0] * len(forms)
 
     def divide(head: int, start: int, end: int) -> list[tuple[int, int]] | None:
-        """Where each member of the family starts, if they fill the span as blocks. The largest are tried first."""
+        """Where the head and each dependent's subtree start, if they tile the span. Larger blocks are tried first."""
         waiting = defaultdict(list)
         for member in dependents[head + 1]:
             waiting[blocks[member]].append(member)

@@ -21,7 +21,7 @@ def ulam(expected: Sequence[str], found: Sequence[str]) -> float:
 
 
 def edit_distance(expected: Sequence[str], found: Sequence[str]) -> int:
-    """Levenshtein's, by Myers's method. `rises` and `falls` mark the cells that differ from the one above."""
+    """Levenshtein distance by Myers's method. `rises` and `falls` mark the cells that differ from the one above."""
     places, everything = places_of(expected), (1 << len(expected)) - 1
     rises, falls = everything, 0
     for item in found:

@@ -11,12 +11,13 @@ from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.significance import estimate_ci
 
 RESAMPLES = 1000
-SEED = 12345  # sacrebleu's, so that the tests give what its own do
-Counts = NDArray[np.int64]  # a row a sentence: its length, its reference's, then matched and all n-grams by size
+SEED = 12345  # This is sacrebleu's seed, so that the bootstrap tests give the same results as its own.
+# One row per sentence: its length, its reference's, and then the matched and the total n-grams of each order.
+Counts = NDArray[np.int64]
 
 
 class Bleu:
-    """The shared task's is NLTK's corpus BLEU with smoothing method 2, over lower-cased tokens."""
+    """sacrebleu's BLEU or, with `shared_task`, NLTK's corpus BLEU with smoothing method 2 over lower-cased tokens."""
 
     def __init__(self, shared_task: bool = False) -> None:
         self.shared_task, self.smoothing = shared_task, "add-k" if shared_task else "exp"
@@ -33,7 +34,7 @@ class Bleu:
         return float(BLEU.compute_bleu(ngrams[:4], ngrams[4:], length, reference_length, self.smoothing).score)
 
     def signature(self, references: set[int]) -> str:
-        """`references` has the numbers of them that sentences have."""
+        """sacrebleu's signature. `references` has the distinct numbers of references per sentence."""
         settings = BLEU(tokenize="none", lowercase=self.shared_task, smooth_method=self.smoothing, references=[[""]])
         signature = settings.get_signature()
         signature.update("nrefs", min(references) if len(references) == 1 else "var")
@@ -51,6 +52,6 @@ def half_interval(samples: NDArray[np.float64]) -> float:
 
 
 def p_value(difference: float, samples: NDArray[np.float64], others: NDArray[np.float64]) -> float:
-    """By the paired bootstrap. Unlike in sacrebleu, no difference at all is not significant."""
+    """The p-value by the paired bootstrap. Unlike in sacrebleu, a difference of zero is never significant."""
     gaps = np.abs(samples - others)
     return (1 + int(np.sum(gaps - gaps.mean() > abs(difference)))) / (1 + RESAMPLES) if difference else 1.0

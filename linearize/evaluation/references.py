@@ -10,13 +10,13 @@ from linearize.core.sentence import Ordering, Sentence, SentenceLike, as_gold, a
 logger = logging.getLogger(__name__)
 
 Orders = SentenceLike | Sequence[Ordering | Sentence]  # a sentence, or a list of its orders
-TOO_LONG = 1.25  # times the output's words: a divided reference beyond that seems to be several
+TOO_LONG = 1.25  # A reference with separators that is this many times as long as the output is probably several.
 SEVERAL = "warning: this seems to be several references, but counts as one; give the others in files, with --reference"
 
 
 class References(NamedTuple):
     texts: list[str]
-    doubt: str | None  # what to say if the first proves too long
+    doubt: str | None  # The warning to give if the first text turns out too long.
 
 
 def listed(item: Orders) -> Sequence[Ordering | Sentence]:
@@ -26,7 +26,7 @@ def listed(item: Orders) -> Sequence[Ordering | Sentence]:
 
 
 def as_references(item: Orders) -> list[Sentence]:
-    """Every order of a list is one."""
+    """The references in an item: every order in a list counts as one."""
     return [order for each in map(as_gold, listed(item)) for order in (each, *each.markup.other_orders)]
 
 
@@ -43,7 +43,7 @@ def text_of(sentence: Sentence | Ordering, lower: bool) -> str:
 
 
 def aligned(items: Iterable[Orders], count: int, name: str) -> Iterator[Sequence[Ordering | Sentence]]:
-    """The lists of orders, which must be `count`."""
+    """Yield each item's list of orders, and raise an error unless there are exactly `count` items."""
     number, source = 0, None
     for number, orders in enumerate(map(listed, items), 1):
         source = orders[0].source if isinstance(orders[0], Sentence) else None
@@ -54,7 +54,10 @@ def aligned(items: Iterable[Orders], count: int, name: str) -> Iterator[Sequence
 
 
 def warn_of_joined(columns: list[list[References]], outputs: list[str]) -> None:
-    """Tabs separate phrases here, but references in other tools; only the length tells the two apart."""
+    """Warn if a reference seems to be several.
+
+    Tabs separate phrases here but references in other tools, and only the length tells the two apart.
+    """
     for column in columns:
         for (texts, doubt), output in zip(column, outputs, strict=True):
             if doubt and output and len(texts[0].split()) > TOO_LONG * len(output.split()):

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Scores:
-    """The first of each n-best list against the references, and the upper bound: the best of each list.
+    """The scores of the first order in each n-best list, and as an upper bound the oracle scores of the best.
 
     `ulam` is one minus Ulam's distance: the mean share of a sentence's words that need not be moved.
     """
@@ -49,7 +49,7 @@ class Comparison:
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluation(Scores):
-    """BLEU is sacrebleu's over words joined by spaces. `subsets` has "covered" and "non_projective" where any are.
+    """BLEU is sacrebleu's over words joined by spaces. `subsets` has "covered" and "non_projective", unless empty.
 
     `bleu` ± `confidence` is a 95% interval, if that or a comparison was asked for. `nist` and `dist` come with the
     shared task's metric. `arc_length` and `gold_arc_length` are means in words, or None where there are no trees.
@@ -180,7 +180,7 @@ def judge(references: list[str], orders: Sequence[Ordering | Sentence], bleu: "B
 
 
 def closest(references: list[str], candidates: list[str]) -> str:
-    """By the product of BLEU's matches, smoothed."""
+    """The candidate with the largest product of add-one smoothed n-gram matches, which approximates BLEU."""
     wanted = [reduce(or_, (Counter(ngrams(text.split(), size)) for text in references)) for size in SIZES]
 
     def matches(text: str) -> int:

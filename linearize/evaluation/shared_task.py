@@ -21,7 +21,7 @@ def ngrams(words: Sequence[str], size: int) -> Iterator[Ngram]:
 
 
 def hashed(grams: Iterable[Ngram]) -> NDArray[np.int64]:
-    """A tenth of the room that the n-grams themselves would take."""
+    """The n-grams' hashes, which take a tenth of the memory that the n-grams would."""
     return np.fromiter(map(hash, grams), np.int64)
 
 
@@ -43,7 +43,10 @@ def nist(references: Sequence[Sequence[str]], outputs: Sequence[str]) -> float:
 
 
 def information_by_ngram(references: Sequence[Sequence[str]], size: int) -> Callable[[Iterable[Ngram]], float]:
-    """Gives the bits in some of the references' n-grams: how rarely their last words follow the others."""
+    """A function that sums the information, in bits, of reference n-grams.
+
+    An n-gram's information is the surprisal of its last word after the others.
+    """
 
     def occurrences(size: int) -> Iterator[Ngram]:
         return chain.from_iterable(ngrams(text.split(), size) for texts in references for text in texts)

@@ -1,1 +1,1 @@
-"""From ordered words to text that people can read: inflection and detokenization."""
+"""Post-processing that turns ordered words into readable text: inflection and detokenization."""

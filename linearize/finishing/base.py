@@ -1,4 +1,4 @@
-"""What the finishers share: tables, and a classifier that decides from context."""
+"""The base of the inflector and the detokenizer: both have tables and a classifier that decides from context."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The capital at the start of each sentence, once the words are in order."""
+"""Capitalising the first word of each sentence, once the words are in order."""
 
 import re
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from linearize.core.casing import dotted_lower, with_capital
 from linearize.core.sentence import Word
 from linearize.core.writing import SENTENCE_ENDS
 
-ADDRESS = re.compile(r"[/@]|\w\.\w")  # of the web or mail, which takes no capital
+ADDRESS = re.compile(r"[/@]|\w\.\w")  # Matches a web or mail address, which takes no capital.
 CLOSED_CLASSES = ("DET", "ADP", "AUX", "PRON", "CCONJ", "SCONJ")
 
 
@@ -17,7 +17,7 @@ def takes_capital(form: str) -> bool:
 
 
 def first_word(forms: Sequence[str], start: int = 0) -> int:
-    """Marks, such as an opening quote, are passed over."""
+    """The index of the first form with a letter or digit, so that punctuation such as an opening quote is skipped."""
     return next((index for index in range(start, len(forms)) if any(map(str.isalnum, forms[index]))), start)
 
 
@@ -47,9 +47,9 @@ def tree_starts(words: Sequence[Word]) -> list[int]:
 def with_capitals(
     words: Sequence[Word], given: Sequence[Word], forms: list[str], is_open: Sequence[bool], dotted: bool
 ) -> list[str]:
-    """The forms with a capital for each sentence, and without one that marked a start before the words moved.
+    """Capitalise the start of each sentence, and lower-case a word that began one before the words were reordered.
 
-    `given` has the words as they came. Only a form that `is_open` may change.
+    `given` has the words as they were in the input. A form may change only where `is_open` is true.
     """
     forms = list(forms)
     starts = [start for start in tree_starts(words) if any(mark in SENTENCE_ENDS for mark in last_marks(forms, start))]
@@ -66,7 +66,8 @@ def with_capitals(
 def began_sentence(words: Sequence[Word], forms: Sequence[str], index: int, is_new: bool, is_known: bool) -> bool:
     """Whether a capital inside the sentence is left over from its start.
 
-    It is if the first word's capital `is_new`. Where that is not known, a function word outside a name counts.
+    It is if the first word has just been capitalised (`is_new`). If the first word's capital tells nothing (not
+    `is_known`), only the capital of a function word outside a name counts as left over.
     """
     if not (forms[index - 1][-1].isalnum() or forms[index - 1] == ","):  # A quotation may begin here.
         return False
@@ -79,5 +80,5 @@ def last_marks(forms: Sequence[str], end: int) -> str:
 
 
 def is_titled(word: Word) -> bool:
-    """Whether it has a first capital that its lemma lacks."""
+    """Whether the word starts with a capital that its lemma lacks."""
     return word.form.istitle() and word.upos != "PROPN" and (word.lemma or "").islower()

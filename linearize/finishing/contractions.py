@@ -1,4 +1,4 @@
-"""How words that are written as one are spelt: as the treebank has them, or else as a stem between affixes.
+"""The spelling of contractions: as seen in the treebank, or else composed of a stem and affixes.
 
 From `dando le` → `dándole` and `ver lo` → `verlo`, it follows that `hablando lo` is `hablándolo`.
 """
@@ -19,7 +19,7 @@ BOUND = "_"  # at the edge of a form, it marks where a word was cut from others,
 NUMBER = re.compile(r"(?:^|\|)Number=(\w+)")
 MAX_ENDING = 4
 MIN_STEM = 2
-MIN_HOSTS = 2  # an affix that was seen on so many stems may join others
+MIN_HOSTS = 2  # An affix that was seen on this many stems may attach to new ones.
 # Letters with another shape at the end of a word.
 FINAL_LETTERS = {
     letter: unicodedata.lookup(name.replace(" FINAL", ""))
@@ -55,7 +55,7 @@ class Contractions:
             self.tags[tuple(each.words)].add(each.tag)
         self.spread = Counter(word for words in wholes for word in words)
         plain = {word for words in wholes if len(words) > 2 or words not in self.irregular for word in words}
-        self.fusing = self.spread.keys() - plain  # known from irregular pairs alone
+        self.fusing = self.spread.keys() - plain  # These words occur only in irregular two-word contractions.
         self.marks_cuts = any(word.startswith(BOUND) and unbound(word) for word in self.spread)
         self.learn_affixes([each for each in seen if each.numbers])
 
@@ -94,7 +94,7 @@ class Contractions:
         return commonest(changes)
 
     def find_stem(self, words: Sequence[str]) -> int:
-        """Affixes are met with many words, and are short."""
+        """The index of the stem: the word least like an affix, as affixes are short and occur in many contractions."""
         ranks = [(word.startswith(BOUND), self.spread[word], -len(word)) for word in words]
         return ranks.index(min(ranks))
 
@@ -102,14 +102,17 @@ class Contractions:
         return self.suffixes.get(after, "".join(map(unbound, after)))
 
     def allows(self, left: Word, right: Word) -> bool:
-        """French `à` fuses with the article `le`, but not with the pronoun `le`, nor with `l'`."""
+        """Whether the two words may contract.
+
+        French `à` does with the article `le`, but not with the pronoun, nor with `l'`.
+        """
         pair = lowered([left, right])
         if pair in self.irregular:
             return right.upos is None or not self.tags[pair].isdisjoint({right.upos, None})
         return self.fusing.isdisjoint(pair) or not self.productive.isdisjoint(pair)
 
     def spell(self, words: Sequence[Word]) -> str:
-        """In lower case."""
+        """The contraction of the words, in lower case."""
         forms, numbers = lowered(words), list_numbers(words)
         if forms in self.wholes:
             return self.numbered.get((forms, numbers), self.wholes[forms])
@@ -123,7 +126,7 @@ class Contractions:
         return self.prefix(before) + stem + self.suffix(after)
 
     def prefix(self, before: Forms) -> str:
-        """The longest seen run of prefixes, after the others as they are."""
+        """Spell the longest final run of prefixes that was seen as it was then, and the others unchanged."""
         start = next(start for start in range(len(before) + 1) if before[start:] in self.prefixes or not before[start:])
         return "".join(map(unbound, before[:start])) + self.prefixes.get(before[start:], "")
 
@@ -137,7 +140,7 @@ def list_numbers(words: Sequence[Word]) -> Forms:
 
 
 def list_keys(stem: str, number: str, after: Forms) -> Iterator[tuple[str, bool, Forms | int]]:
-    """From the most telling to the vaguest."""
+    """The keys under which a change of the stem is looked up, from the most specific to the most general."""
     for size in range(min(MAX_ENDING, len(stem)), -1, -1):
         ending, is_plural = stem[len(stem) - size :], number == "Plur"
         yield ending, is_plural, after

@@ -1,4 +1,4 @@
-"""How most languages space and spell their punctuation: what holds until a treebank shows otherwise."""
+"""Default rules for spacing and spelling punctuation, which apply unless a treebank shows otherwise."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from linearize.english.words import CLITICS
 PENN_MARKS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "``": '"', "''": '"'}
 PENN_MARKS |= {"`": "'"}
 PENN_ESCAPE = re.compile(r"\\(?=[/*])")
-# What may close each quotation mark; most can also open, in some language.
+# The marks that may close each opening quotation mark. Most of them can also open a quotation in some language.
 QUOTATIONS = {'"': '" ”', "“": '” "', "”": "”", "„": '“ ” "', "«": "»", "»": "«", "‹": "›", "›": "‹", "``": "'' \""}
 QUOTATIONS |= {"'": "' ’", "‘": "’ '", "‚": "‘ ’", "`": "' `"}
 LEFT, RIGHT, BOTH, FREE = "left", "right", "both", "free"  # the sides on which a token touches its neighbours
@@ -21,7 +21,7 @@ WITHOUT_SPACES = re.compile(f"[{UNSPACED}]")
 
 
 def pair_quotations(forms: Sequence[str]) -> dict[int, str]:
-    """The side on which each mark of a quotation leans, by its place. They are paired from the left."""
+    """Pair the quotation marks from left to right, and return by index the side on which each touches its neighbour."""
     leanings: dict[int, str] = {}
     opened: list[list[str]] = []  # what may close each open quotation
     last = {form: index for index, form in enumerate(forms)}
@@ -49,7 +49,8 @@ def lone_leaning(forms: Sequence[str], index: int) -> str:
         return RIGHT
     if category(form[-1]) == CURRENCY and not any(map(str.isdigit, form)):
         return RIGHT if not is_last and forms[index + 1][0].isdigit() else FREE
-    return BOTH if len(form) == 1 and form in DASHES and index else FREE  # one that starts a speech stands apart
+    # A dash that opens a line of dialogue is followed by a space.
+    return BOTH if len(form) == 1 and form in DASHES and index else FREE
 
 
 def usual_spaces(forms: Sequence[str], leanings: Sequence[str]) -> list[bool]:
@@ -64,7 +65,11 @@ def usual_spaces(forms: Sequence[str], leanings: Sequence[str]) -> list[bool]:
 
 
 def runs_on(edges: str, is_unspaced: bool) -> bool:
-    """Text in a script without spaces has one only between foreign words; other text, around words of that script."""
+    """Whether the script omits the space between the two characters in `edges`.
+
+    Text in a script without spaces has one only between two foreign words. Other text omits it only between two words
+    of such a script.
+    """
     count = len(WITHOUT_SPACES.findall(edges))
     return (count > 0 or not edges.isalnum()) if is_unspaced else count == len(edges)
 
@@ -74,7 +79,7 @@ def is_word(form: str) -> bool:
 
 
 def without_penn(form: str) -> str:
-    """Each word of a phrase too."""
+    """Replace Penn Treebank spellings such as `-LRB-` with the usual ones, also in each word of a phrase."""
     if " " in form:
         return " ".join(map(without_penn, form.split(" ")))
     return PENN_MARKS.get(form) or (PENN_ESCAPE.sub("", form) if is_word(form) else form)

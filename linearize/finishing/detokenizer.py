@@ -1,4 +1,4 @@
-"""Text as people write it. A classifier decides each gap between two words: a space, none, or a contraction."""
+"""Joining words into text. A classifier decides each gap between two words: a space, none, or a contraction."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
@@ -30,13 +30,13 @@ from .gaps import (
     with_whole_words,
 )
 
-MIN_SIGHTINGS = 3  # of a mark, for the treebank to overrule convention
+MIN_SIGHTINGS = 3  # A mark must occur this often for the treebank's spacing to override the default rules.
 MIN_PENN_SHARE = 0.05
-UNSPACED_SCRIPT = "script"  # stands among the marks for all words in scripts without spaces
+UNSPACED_SCRIPT = "script"  # In the table of marks, this entry stands for all words in scripts without spaces.
 
 
 class Detokenizer(Finisher):
-    """Its tables have the contractions, the elisions and the marks of the treebank, and whether it shows spaces.
+    """The tables list the treebank's contractions, elisions and punctuation marks, and say whether it records spaces.
 
     In version 1 there is one table, of the contractions that are not just their words run together.
     """
@@ -101,7 +101,7 @@ class Detokenizer(Finisher):
         return tokens
 
     def with_usual_marks(self, words: Sequence[Word]) -> Sequence[Word]:
-        """Penn's spellings give way to those of real text, which the engines know."""
+        """Replace Penn Treebank spellings with those of ordinary text, which the engines know."""
         if self.is_first_version:
             return words
         is_quoted = any(word.form == "'" for word in words)  # backticks are Penn's only if a quote closes them
@@ -111,7 +111,11 @@ class Detokenizer(Finisher):
         ]
 
     def list_allowed(self, words: Sequence[Word]) -> Iterator[Sequence[str]]:
-        """What each gap may be. Convention decides what the treebank did not show, and parts what may not fuse."""
+        """The outcomes allowed for each gap.
+
+        The default rules decide at the start of a sentence, beside a mark that the treebank lacks, and between words
+        that may not contract.
+        """
         forms = [word.form for word in words]
         is_unseen = [as_mark(form) not in self.marks for form in forms]
         starts = tree_starts(words)
@@ -126,13 +130,16 @@ class Detokenizer(Finisher):
                 or is_unseen[index]
                 or is_unseen[index + 1]
                 or (has_letters and not may_contract)
-            ):  # A new sentence begins.
+            ):  # The first two conditions find the start of a new sentence.
                 yield usual
             else:
                 yield ([SPACE, TIGHT] if self.knows_spaces else usual) + [CONTRACTED] * may_contract
 
     def join(self, left: str, right: str, left_is_odd: bool, right_is_odd: bool) -> str | None:
-        """Two forms as one, or None if a space parts them, given whether each has come an odd number of times."""
+        """The two forms joined, or None if a space separates them.
+
+        The flags say whether each has occurred an odd number of times, as an open quotation mark has.
+        """
         gap = classify(self.weights, describe_pair(left, right, left_is_odd, right_is_odd), GAPS)
         return None if gap == SPACE else left + right if gap == TIGHT else self.contract([Word(left), Word(right)])
 
@@ -161,7 +168,11 @@ def respelt(word: Word) -> Word:
 
 
 def list_marks(sentences: Sequence[Sentence]) -> list[str]:
-    """Penn's spellings count only where they stand in real text, and often beside the usual ones."""
+    """The marks whose spacing the treebank shows.
+
+    A Penn spelling counts only if the treebank records real spacing, and the spelling is not rare compared with the
+    usual one.
+    """
     counts = Counter(as_mark(word.form) for sentence in sentences for word in sentence)
     is_marked = any(map(marks_spaces, sentences))
     for penn, usual in PENN_MARKS.items():
@@ -171,7 +182,7 @@ def list_marks(sentences: Sequence[Sentence]) -> list[str]:
 
 
 def as_mark(form: str) -> str | None:
-    """What a treebank must have shown for its spacing to hold for this form; nothing for an ordinary word."""
+    """The entry that the table of marks needs for learnt spacing to apply to this form; None for a plain word."""
     if form in PENN_MARKS or not is_word(form):
         return form
     return UNSPACED_SCRIPT if WITHOUT_SPACES.search(form) else None

@@ -18,18 +18,20 @@ APOSTROPHES = "'’"
 VOWELS = "aeiouœæαεηιουω"
 SILENT = "hy"  # may or may not sound as a consonant
 MIN_COUNT = 2
-MIN_SHARE = 0.05  # of a word's uses; less is a writer's whim, such as `th'`
-MIN_HABIT = 5  # a short form seen so often, and always before the same letter, is for that letter alone: `s'il`
-MAX_HIATUS = 0.2  # the share of a form's uses before a vowel, above which the short form is that of its kin
+MIN_SHARE = 0.05  # An elided form with a smaller share of a word's uses, such as `th'`, is ignored.
+MIN_HABIT = 5  # A short form seen this often, always before the same letter, is used only before that letter: `s'il`.
+# A full form with a larger share of its uses before a vowel does not elide, if a related form can account for the short
+# one.
+MAX_HIATUS = 0.2
 
 
 class Elision(NamedTuple):
     short: str
-    initials: str  # of the words before which it may stand
+    initials: str  # The first letters of the words that the short form may precede.
 
 
 def find_elisions(sentences: Sequence[Sentence]) -> dict[str, Elision]:
-    """The short form of each full one. They have the same lemma and tag, and differ in a vowel at one end."""
+    """Map each full form to its elided form. The two have the same lemma and tag, and differ in a vowel at one end."""
     kin: dict[tuple[str | None, ...], Counter[str]] = defaultdict(Counter)
     hiatus = Counter[tuple[str, str | None]]()
     initials = defaultdict(set)
@@ -48,7 +50,7 @@ def find_elisions(sentences: Sequence[Sentence]) -> dict[str, Elision]:
             shy = [form for form in full if hiatus[form, upos] <= MAX_HIATUS * forms[form]]
             seen = "".join(initials[short, upos])
             has_habit = len(seen) == 1 and forms[short] >= MIN_HABIT
-            for form in shy or full:  # another tag may have made it wider already
+            for form in shy or full:  # The same form may already allow more initials under another tag.
                 known = elisions[form].initials if form in elisions else ""
                 elisions[form] = Elision(short, max(known, seen if has_habit else VOWELS + SILENT, key=len))
     return elisions
@@ -82,7 +84,7 @@ def elide(words: Sequence[Word], elisions: Mapping[str, Elision], weights: Weigh
 
 
 def plain(word: Word) -> str:
-    """In lower case, and without an accent on the first letter."""
+    """The form in lower case, without an accent on its first letter."""
     return normalize("NFD", word.form[0].lower())[0] + word.form[1:].lower()
 
 

@@ -57,7 +57,7 @@ def spaces_in_text(sentence: Sentence, forms: Sequence[str]) -> list[bool] | Non
 
 
 def with_whole_words(sentence: Sentence, gaps: Sequence[str]) -> tuple[list[Word], list[str]]:
-    """The words and gaps if contractions arrive whole. Each has the tags of the part that heads it."""
+    """The words and gaps with each contraction as one word, which has the tags of the part that heads it."""
     words, kept = list(sentence.words), list(gaps)
     for start, end, row in sorted(sentence.markup.ranges, reverse=True):
         top = next((word for word in words[start:end] if not start < (word.head or 0) <= end), words[start])
@@ -73,7 +73,7 @@ def shape(form: str) -> str:
 
 
 def list_pairs(words: Sequence[Word]) -> Iterator[tuple[str, str, bool, bool]]:
-    """Neighbours, and whether each is a mark that has come an odd number of times, as an open quotation mark has."""
+    """Each pair of adjacent forms, with whether each is a mark seen an odd number of times, as an open quote is."""
     odd: set[str] = set()
     for left, right in pairwise(word.form for word in words):
         if not left[0].isalnum():
@@ -93,7 +93,7 @@ def describe_pair(left: str, right: str, left_is_odd: bool, right_is_odd: bool) 
 
 
 def with_curled_quotes(words: Sequence[Word]) -> list[Word]:
-    """Straight marks show which way they face, where a pair or the tag of an apostrophe tells."""
+    """Replace straight quotes with curly ones, where pairing or an apostrophe's tag shows their direction."""
     forms = ["’" if word.form == "'" and word.upos == "PART" else word.form for word in words]
     for index, leaning in pair_quotations(forms).items():
         forms[index] = CURLED.get((forms[index], leaning), forms[index])
@@ -101,7 +101,7 @@ def with_curled_quotes(words: Sequence[Word]) -> list[Word]:
 
 
 def describe(words: Sequence[Word], gaps: Sequence[str], version: int) -> Iterator[bytes]:
-    """The features of each gap, which look at the decision before it."""
+    """The features of each gap. They include the decision on the previous gap, so `gaps` is read lazily."""
     if version >= 2:
         words = with_curled_quotes(words)
     shapes = [*(shape(word.form) for word in words), "", ""]

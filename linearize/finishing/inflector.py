@@ -1,7 +1,7 @@
-"""Forms from lemmas, tags and features.
+"""Inflection: producing word forms from lemmas, tags and features.
 
 Agreement and the Tagset complete each word's tags, and the Speller has the forms for them.
-Where there are several, the words around decide.
+Where there are several forms, a classifier chooses by the neighbouring words.
 """
 
 import json
@@ -32,17 +32,17 @@ from .forms.tags import CACHED, TYPO, Tags, as_key, listed, tags_of
 from .forms.tagset import Tagset
 
 CLITIC_MARKS = ("'", "\N{RIGHT SINGLE QUOTATION MARK}")
-FULL_FORM = "Contracted=No"  # as a word's MISC
-MAX_SILENT = 3  # marks, such as quotes, that may stand before the next sound
-SILENT = 'h"«“(['  # often, at least
-RECALLED = 20  # words, among which a contraction makes another likelier
-REPEATS = 2  # of the few examples that context decides
-GIVEN_LEAD = 4  # by which the classifier must prefer another form to the one that a text has
-COMPOSER = "suffixes."  # what the names of its arrays start with
+FULL_FORM = "Contracted=No"  # In a word's MISC column, this asks for the uncontracted form.
+MAX_SILENT = 3  # This many marks, such as quotes, are skipped to find the next word's first sound.
+SILENT = 'h"«“(['  # These characters are often not pronounced.
+RECALLED = 20  # A contraction among this many preceding words makes another one likelier.
+REPEATS = 2  # The classifier has few training examples, so each is used this many times.
+GIVEN_LEAD = 4  # The classifier must prefer another form by this margin to replace the form in the input.
+COMPOSER = "suffixes."  # The prefix of the array names that hold the weights for composing suffixes.
 
 
 class Inflector(Finisher):
-    """A model of version 1 has only the tables `capitalises` and `forms`, and takes tags as they come."""
+    """A model of version 1 has only the tables `capitalises` and `forms`, and does not complete a word's tags."""
 
     name = "inflector"
     templates = "neighbours/1"
@@ -108,7 +108,7 @@ class Inflector(Finisher):
                 forms[index] = form
 
     def inflect(self, words: Sequence[Word], share: Callable[[str], float], may_contract: bool = False) -> list[Word]:
-        """For words that are in order."""
+        """Inflect words that are already in their final order."""
         return self.in_context(self.out_of_context(words, share), words, may_contract)
 
     def out_of_context(self, words: Sequence[Word], share: Callable[[str], float]) -> list[Word]:
@@ -123,7 +123,7 @@ class Inflector(Finisher):
         return [written(word, form) if is_inflected(word) else word for word, form in zip(words, forms, strict=True)]
 
     def fits_alone(self, word: Word, share: Callable[[str], float]) -> bool:
-        """Whether its form suits its own tags and features, whatever those leave open."""
+        """Whether the word's form suits its own tags and features, regardless of agreement."""
         if self.given.is_seen(self.key(word.form), self.key(word.lemma or ""), tags_of(word)):
             return True
         return self.first_form(word, self.tags([replace(word, head=None)])[0], True, share) == word.form
@@ -145,7 +145,10 @@ class Inflector(Finisher):
         return word.form if is_right else self.cased(best, word)
 
     def in_context(self, words: Sequence[Word], given: Sequence[Word], may_contract: bool = False) -> list[Word]:
-        """The final forms of words that are in order and have their likeliest ones. `given` has them as they came."""
+        """Choose the final forms of ordered words, starting from those of `out_of_context`.
+
+        `given` has the same words as they were in the input.
+        """
         forms, is_open, in_text = [word.form for word in words], list(map(is_inflected, given)), is_text(given)
         small = list(map(self.lower, forms))
         for index, (word, tags) in enumerate(zip(words, self.tags(words), strict=True)):
@@ -154,7 +157,8 @@ class Inflector(Finisher):
             outcomes, own = self.candidates(word, tags), small[index]
             is_kept = in_text and forms[index] == given[index].form
             if by_sound := self.sounds.forms.get((tags[0], outcomes[0])):
-                if not (is_kept and "".join(forms[index + 1 : index + 2])[:2].isupper()):  # Initials have two readings.
+                # An initialism may be read as a word or as letters, so the given form before it stays.
+                if not (is_kept and "".join(forms[index + 1 : index + 2])[:2].isupper()):
                     small[index] = by_sound.get(self.onset_after(forms, index) or "", outcomes[0])
             elif len(outcomes) > 1 and (not is_kept or depends_on_context(own, self.key(word.lemma), outcomes)):
                 if not may_contract and not is_clitic(word.lemma):
@@ -168,11 +172,14 @@ class Inflector(Finisher):
         return [word if form == word.form else with_form(word, form) for word, form in zip(words, forms, strict=True)]
 
     def with_first_capital(self, forms: Sequence[str]) -> list[str]:
-        """For words that no lemma inflects, such as added ones."""
+        """Capitalise the first word even if it has no lemma to inflect, as with an inserted word."""
         return with_first_capital(forms, self.dotted) if self.capitalises else list(forms)
 
     def tags(self, words: Sequence[Word]) -> list[Tags]:
-        """Each word's tags, with the features that it lacks and without a stale XPOS. Any order of the words serves."""
+        """Each word's tags, with missing features filled in and any contradictory XPOS dropped.
+
+        Word order is ignored.
+        """
         return self.resolver.tags(words) if self.resolver else list(map(tags_of, words))
 
     def candidates(self, word: Word, tags: Tags) -> list[str]:
@@ -189,12 +196,13 @@ class Inflector(Finisher):
         forms = self.spell(lemma, tags)
         if len(forms) > 1 and word.misc == FULL_FORM:
             return [form for form in forms if not any(mark in form for mark in CLITIC_MARKS)][:1] or forms
-        if len(forms) > 1 and len(listed(tags)) > len(listed(tags_of(word))):  # it is no treebank's word
+        # Features had to be filled in, so the word is not from a treebank.
+        if len(forms) > 1 and len(listed(tags)) > len(listed(tags_of(word))):
             return [form for form in forms if not form.startswith(CLITIC_MARKS)] or forms
         return forms
 
     def cased(self, form: str, word: Word) -> str:
-        """With the capitals of the given form as far as the two agree, or else with those of the lemma."""
+        """Give `form` the capitals of the word's given form as far as the two match, or else those of its lemma."""
         lemma = word.lemma or ""
         if word.form != lemma and (like_given := cased_as(form, word.form, self.lower)) != form:
             return like_given
@@ -243,7 +251,10 @@ class Inflector(Finisher):
 
 
 def is_inflected(word: Word) -> bool:
-    """A phrase's lemma is that of its head word, unless it has spaces too."""
+    """Whether the inflector may change the word.
+
+    It leaves a phrase alone, as the lemma is only that of the head word, unless the lemma has spaces too.
+    """
     is_phrase = " " in word.form and word.phrase_head != 0 and " " not in (word.lemma or "")
     return bool(word.lemma and word.lemma.strip()) and word.choices is None and not is_phrase
 
@@ -253,7 +264,7 @@ def is_clitic(form: str) -> bool:
 
 
 def depends_on_context(form: str, lemma: str, outcomes: Sequence[str]) -> bool:
-    """Whether new neighbours may make it wrong, as they may `le` and `l'`. Other variants are the author's choice."""
+    """Whether new neighbours may make the form wrong, as with `le` and `l'`. Other variants are the author's choice."""
     return (plain(form) == plain(lemma) or form.endswith(CLITIC_MARKS)) and plain(form) in map(plain, outcomes)
 
 

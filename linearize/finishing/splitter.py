@@ -1,4 +1,4 @@
-"""Raw text as a model's words, and back. Of the ways to cut a word, the likeliest by the treebank's counts wins.
+"""Tokenising raw text as the model's treebank does, and joining it again. The likeliest split of each word wins.
 
 split = splitter.split("I don't!")
 split.forms  # ["I", "don't", "!"], at split.spans in the line
@@ -23,12 +23,12 @@ from linearize.formats.raw import LINK, find_pieces, find_tokens
 from .conventions import FREE, LEFT, RIGHT, WITHOUT_SPACES, list_leanings, usual_spaces
 from .detokenizer import Detokenizer
 
-# How else a treebank may write a mark.
+# Other spellings that a treebank may use for each mark.
 SPELLINGS = {"“": '" ``', "”": "\" ''", "„": '"', "«": '"', "»": '"', "‘": "' `", "…": "...", "—": "--", "–": "-"}
 SPELLINGS |= {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
 QUOTATION_MARKS = ("“", "”"), ("‘", "’"), ("«", "»"), ("„", "“")
-UNCUT = re.compile(r".*(://|\w@\w)|[:;]")  # addresses and emoticons
-FUSING = re.compile(r"\.\.|[!?][!?]|--|``|''")  # Side by side, these two would read as one mark.
+UNCUT = re.compile(r".*(://|\w@\w)|[:;]")  # Addresses and emoticons are never split.
+FUSING = re.compile(r"\.\.|[!?][!?]|--|``|''")  # Without a space between them, these pairs would read as one mark.
 # A question or an exclamation in quotation marks or brackets may be inside a sentence.
 SENTENCE_END = re.compile(
     rf"\.(?![.,;:!?])|[{SENTENCE_ENDS[1:]}]++(?![,;:{re.escape(CLOSERS + QUOTES + SINGLE_QUOTES)}])"
@@ -38,12 +38,15 @@ CLITIC = re.compile(r"['’]\w+|\w+['’]|\w['’]\w")
 MAX_PIECE = 24  # characters
 MAX_WORD = 60  # longer ones are not cut, unless their script has no spaces
 UNSEEN, UNSEEN_LETTER, UNSEEN_MARK = 12, 2.5, 10  # the cost of an unseen piece, in natural logarithms
-UNSEEN_SYLLABLE = 8  # for a letter of a script without spaces; less swallows known words
-AFFINITY = 4  # taken off the cost of a piece with an apostrophe: it is far likelier in a word than anywhere else
+# The cost of an unseen letter in a script without spaces. With a lower one, unseen pieces would absorb known words.
+UNSEEN_SYLLABLE = 8
+# This is taken off the cost of a piece with an apostrophe, which is far likelier inside a word than its frequency
+# suggests.
+AFFINITY = 4
 DISPUTED = set("?!:;«»%$£—―")  # languages differ on the spaces around these
 ENDINGS = ".!?…"
 MAX_ABBREVIATION = 6  # letters
-DOUBT = 0.03  # how often a word must come with a full stop, against without, to be a doubtful abbreviation
+DOUBT = 0.03  # A word may be an abbreviation if its frequency with a full stop is above this share of that without.
 
 
 class Split(NamedTuple):
@@ -64,7 +67,7 @@ class Splitter:
         self.as_seen = lru_cache(1 << 16)(self.spell_out)
 
     def split(self, line: str, pieces: Sequence[Piece] | None = None, deadline: float = math.inf) -> Split:
-        """`pieces` are the line's, if they were found already. Past the deadline, only marks are split off."""
+        """`pieces` may give the result of `find_pieces(line)`. After the deadline, only punctuation is split off."""
         spans: list[Span] = []
         for start, end in self.find_tokens(line, find_pieces(line) if pieces is None else pieces):
             if not WITHOUT_SPACES.search(line, start, end) or LINK.match(line, start, end):
@@ -76,13 +79,13 @@ class Splitter:
         return Split(line, spans, [form if is_refused or clock() > deadline else self.as_seen(form) for form in forms])
 
     def find_tokens(self, line: str, pieces: Sequence[Piece]) -> list[Span]:
-        """A doubtful abbreviation keeps its full stop if the line has another mark to end with."""
+        """A possible abbreviation keeps its full stop only if another mark in the line can end the sentence."""
         spans = find_tokens(line, pieces, self.may_be_abbreviation)
         ends = any(line[start] in ENDINGS for start, _ in spans)
         return spans if ends else find_tokens(line, pieces, self.is_abbreviation)
 
     def count_sentences(self, split: Split) -> int:
-        """How many of the tokens end one. The order of the line's words has no say in that.
+        """The number of tokens that end a sentence, which does not depend on the order of the line's words.
 
         A full stop does not count after a word with a capital that is ever an abbreviation, such as `No.` or `Sun.`
         """
@@ -147,7 +150,7 @@ class Splitter:
         return pieces[::-1]
 
     def may_part(self, left: str, right: str) -> bool:
-        """Beside a mark, in a script without spaces, or where the treebank runs two words together."""
+        """Whether to allow a split: beside a mark, in a script without spaces, or where the treebank joins words."""
         edges = left[-1] + right[0]
         if category(right[0]).startswith("M") or "." in edges or edges.isdigit():
             return False
@@ -160,7 +163,7 @@ class Splitter:
         return self.detokenizer is not None and self.detokenizer.join(left, right, False, False) == left + right
 
     def restore(self, split: Split, ordering: Ordering, order: Sequence[int]) -> Ordering:
-        """An ordering of what the model saw, as one of what was typed."""
+        """Convert an ordering of the tokens that the model saw into an ordering of the tokens as they were typed."""
         order, typed = with_marks_paired(order, split), split.forms
         spacing = self.space_out([typed[index] for index in order])
 
@@ -173,7 +176,7 @@ class Splitter:
         return replace(ordering, text=spaced_text(spacing), build_words=build_words, spacing=spacing)
 
     def space_out(self, forms: Sequence[str]) -> list[Spaced]:
-        """Tokens of raw text, in any order, as text again. Words stay as they were typed, and so are not contracted."""
+        """Space raw tokens that are in any order. Words keep their typed spelling, so they are not contracted."""
         leanings = list_leanings(forms)
         leanings = [FREE if self.stands_apart(*each) else each[1] for each in zip(forms, leanings, strict=True)]
         gaps = zip(usual_spaces(forms, leanings), forms, forms[1:], strict=False)
@@ -181,7 +184,11 @@ class Splitter:
         return [Spaced(index, index + 1, form, spaces[index]) for index, form in enumerate(forms)]
 
     def respace(self, split: Split, order: Sequence[int]) -> str:
-        """Neighbours keep the author's gap, unless another is now due there, as when a quotation now opens."""
+        """The reordered line.
+
+        Tokens that stay adjacent keep their original spacing, unless their gap must change, as when a quotation mark
+        now opens.
+        """
         line, spans, forms = split.line, split.spans, split.forms
         before, after = self.space_out(forms), self.space_out([forms[index] for index in order])
         pieces = [line[: spans[0][0]]]
@@ -204,7 +211,7 @@ def is_letter(character: str) -> bool:
 
 
 def with_marks_paired(order: Sequence[int], split: Split) -> list[int]:
-    """Tokens that the model saw alike, such as “, ” and ", share their places by what they are, not where they stood.
+    """Reassign the positions of tokens that look alike to the model, such as “, ” and ", whatever their input order.
 
     Quotation marks come in pairs that face inwards, and the others follow in alphabetical order.
     """

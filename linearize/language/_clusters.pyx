@@ -89,7 +89,7 @@ cdef class Exchange:
         self.shift(word, best, loops, 1)
 
     def run(self, int passes):
-        """Each word's class."""
+        """Make that many passes over the words, commonest first, and return each word's class."""
         cdef const long long[::1] words = np.argsort(-np.asarray(self.counts), kind="stable")
         cdef long long i
         with nogil:

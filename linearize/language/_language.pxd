@@ -6,7 +6,7 @@ from ._spelling cimport Vocabulary
 cdef class Language:
     cdef readonly Lexicon lexicon
     cdef readonly bint delexicalized
-    cdef readonly object part   # that it was made from
+    cdef readonly object part   # The Part that it was made from, or None after `unpack`.
     cdef readonly object known  # the treebank's values of "upos", "xpos" and "label"
     cdef Vocabulary known_upos, known_xpos, known_labels
     cdef Vocabulary word_ids  # in the word model

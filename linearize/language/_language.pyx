@@ -1,4 +1,4 @@
-"""All that a model knows of words before any engine weighs it: the tag dictionary, word classes and n-gram models.
+"""What a model knows of words, independently of its engines: the tag dictionary, word classes and n-gram models.
 
     language = Language(part)  # as corpus.py estimates it, or as a model file holds it
 
@@ -11,7 +11,7 @@ from linearize.core._text cimport Text, text_atom
 
 import numpy as np
 
-cdef atom_t EVERY_WORD = 1  # as in the lexicon
+cdef atom_t EVERY_WORD = 1  # This key must match the one in _lexicon.pyx.
 cdef double RANK_DECAY = 0.1
 cdef size_t COMMON_RANK = 5000
 cdef int COMMON_PER_RARE = 1
@@ -40,7 +40,7 @@ cdef class Language:
 
     @staticmethod
     def unpack(part):
-        """Without the part, which only saving needs, so that its larger arrays are freed."""
+        """A Language that does not keep the part, which only saving needs, so that its larger arrays are freed."""
         cdef Language language = Language(part)
         language.part = None
         return language
@@ -66,14 +66,14 @@ cdef class Language:
         return rare > 0 and common <= COMMON_PER_RARE * rare
 
     def share(self, form):
-        """A lower-cased form's share of the treebank. The text adds less than one sighting, by the form's rank."""
+        """A lower-cased form's relative frequency in the treebank. The text adds up to one occurrence, by its rank."""
         cdef atom_t key = string_atom(form)
         cdef size_t rank = self.word_ids.get(key)
         sightings = self.lexicon.frequency(fold(key, 0)) + (rank ** -RANK_DECAY if rank else 0)
         return sightings / (self.lexicon.frequency(EVERY_WORD) + 1)
 
     def knowing(self, known):
-        """The same, for trees of another scheme: with its labels, and with its tags too."""
+        """A copy for trees of another scheme: it knows that scheme's labels, and the tags of both schemes."""
         cdef Language other = Language.__new__(Language)
         other.known, other.delexicalized, other.lexicon = self.known, self.delexicalized, self.lexicon
         other.word_ids, other.capitals, other.classes = self.word_ids, self.capitals, self.classes

@@ -16,14 +16,16 @@ import numpy as np
 
 cdef enum:
     CLUES = 7
-    EVERY_WORD = 1  # a key
+    EVERY_WORD = 1  # The key under which all words are counted.
 
 cdef uint64_t DICTIONARY_THRESHOLD = 5  # rarer words may take any tag
-cdef float CLUE_PRIOR = 1               # how many sightings a vaguer clue is worth
-cdef float GUESS_RATIO = 0.04           # of the best tag's probability
-cdef double FLOOR = 1e-9, NEGLIGIBLE = 1e-4  # a tag's probability without any clue; the weight of a clue
+cdef float CLUE_PRIOR = 1               # In smoothing, the estimate from a vaguer clue counts as this many occurrences.
+cdef float GUESS_RATIO = 0.04           # A guess needs this share of the best tag's probability.
+# FLOOR is a tag's probability without any clue. Clues with a weight below NEGLIGIBLE are skipped.
+cdef double FLOOR = 1e-9, NEGLIGIBLE = 1e-4
 cdef double TAG_COVERAGE = 0.99
-cdef uint64_t MAX_RARE = 2, WORDS_PER_RARITY = 10_000  # a tiny treebank has no words to spare
+# The threshold for rare words rises by one for every WORDS_PER_RARITY words, since a tiny treebank needs all its words.
+cdef uint64_t MAX_RARE = 2, WORDS_PER_RARITY = 10_000
 
 
 cdef void list_clues(const Spelling* spelling, int word_class, atom_t* keys) noexcept nogil:
@@ -38,7 +40,7 @@ cdef void list_clues(const Spelling* spelling, int word_class, atom_t* keys) noe
 
 
 def choose_tags(words):
-    """The commonest pairs, or UPOS alone where XPOS is too fine for them to cover the treebank."""
+    """The commonest pairs of UPOS and XPOS, or UPOS alone if those pairs cover too little of the treebank."""
     counts = Counter([(word.upos, word.xpos) for word in words])
     covered = sum([count for _, count in counts.most_common(MAX_TAGS)])
     if covered < TAG_COVERAGE * len(words) and any([upos for upos, _ in counts]):
@@ -96,11 +98,14 @@ cdef class Lexicon:
         return self.totals[row - 1] if row else 0
 
     cdef atom_t word_atom(self, const Spelling* spelling) noexcept nogil:
-        """Rare words stand in for unknown ones in training, and their features would only crowd the table."""
+        """The lower-cased form, or the shape for a rare word.
+
+        Rare words stand in for unknown ones in training, and their features would only crowd the table.
+        """
         return spelling.lower if self.frequency(fold(spelling.lower, 0)) > self.rare else spelling.shape
 
     cdef uint64_t matching_tags(self, atom_t upos, atom_t xpos) noexcept nogil:
-        """The tags that agree best with what is given; never none, even for tags that the model lacks."""
+        """A mask of the tags that best match the given ones. It is never empty, even for tags that the model lacks."""
         cdef uint64_t coarse = 0, fine = 0
         cdef int tag
         for tag in range(self.tag_count):
@@ -121,7 +126,10 @@ cdef class Lexicon:
         return (matching & seen) or matching
 
     cdef void guess(self, const Spelling* spelling, int word_class, uint64_t matching, Guesses* guesses) noexcept nogil:
-        """Each clue's counts are smoothed with the estimate from the clues before it."""
+        """Fill `guesses` with the likeliest tags.
+
+        Each clue's counts are smoothed with the estimate from vaguer ones.
+        """
         cdef float[MAX_TAGS] estimate
         cdef atom_t[CLUES] clues
         cdef int i, tag, best

@@ -18,11 +18,11 @@ cdef struct Context:
 @cython.final
 cdef class Ngram:
     cdef readonly int order
-    cdef readonly int size            # of the vocabulary; a word's id is also its node
-    cdef dict kept                    # of the arrays that it was made from
-    cdef int contexts                 # the nodes below the highest order
-    cdef const uint16_t[::1] narrow   # the words by node, like the next four; if they are stored in 16 bits
-    cdef const uint32_t[::1] wide     # if they are not
+    cdef readonly int size            # The size of the vocabulary. A word's id is also its node.
+    cdef dict kept                    # The constructor's arrays, except `children`.
+    cdef int contexts                 # The number of nodes below the highest order.
+    cdef const uint16_t[::1] narrow   # Each node's word, if the ids are stored in 16 bits.
+    cdef const uint32_t[::1] wide     # Each node's word otherwise. The arrays below are also by node.
     cdef bint is_narrow
     cdef const int16_t[::1] logprobs
     cdef const int16_t[::1] backoffs

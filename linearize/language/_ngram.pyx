@@ -1,7 +1,7 @@
 """A back-off n-gram model over word ids, as a trie in flat arrays.
 
 Nodes are sorted by order, then parent, then word, so a node's children are one sorted run.
-Every prefix and suffix of an n-gram is a node too. Scores are base-10 logarithms.
+Every prefix and suffix of an n-gram is a node too. Scores are base-10 log probabilities.
 
     context = model.after(START)
     model.score(&context, the, &next)  # log P(the | <s>); `next` then holds the nodes of "the" and "<s> the"
@@ -14,7 +14,7 @@ from linearize.core._memory cimport prefetch
 
 import numpy as np
 
-STEPS_PER_LOG = 1024  # scores are stored as whole numbers of these
+STEPS_PER_LOG = 1024  # Log probabilities are stored as integers, in units of 1 / STEPS_PER_LOG.
 cdef float STEP = 1.0 / STEPS_PER_LOG
 
 
@@ -56,7 +56,7 @@ cdef class Ngram:
 
     @property
     def arrays(self):
-        """That it was made from."""
+        """The arrays that the model was made from."""
         return {**self.kept, "children": np.diff(self.first_child)}
 
     cdef int find(self, int node, uint32_t word) noexcept nogil:
@@ -68,14 +68,14 @@ cdef class Ngram:
         return search(&self.narrow[0], low, span, word) if self.is_narrow else search(&self.wide[0], low, span, word)
 
     cdef void expect(self, const Context* context) noexcept nogil:
-        """Send for what scoring a word after the context will read first."""
+        """Prefetch the memory that scoring a word after this context reads first."""
         cdef int i
         for i in range(context.length):
             prefetch(&self.first_child[context.nodes[i]])
             prefetch(&self.backoffs[context.nodes[i]])
 
     cdef void expect_children(self, const Context* context) noexcept nogil:
-        """Some time after expect(): send for what it will read next, beyond the bigram."""
+        """Prefetch what scoring reads next, for orders above the bigram. Call it some time after expect()."""
         cdef size_t middle
         cdef int i
         for i in range(1, context.length):
@@ -95,7 +95,7 @@ cdef class Ngram:
         return self.logprobs[word] * STEP
 
     cdef float bigram(self, int previous, int word, int node) noexcept nogil:
-        """The score after one word, given node = find(previous, word)."""
+        """The log probability of a word after one other, given node = find(previous, word)."""
         if node != ABSENT:
             return self.logprobs[node] * STEP
         return (self.logprobs[word] + (self.backoffs[previous] if previous < self.contexts else 0)) * STEP
@@ -126,7 +126,7 @@ cdef class Ngram:
         return steps * STEP
 
     def score_sentence(self, ids):
-        """The score of each word and of the sentence's end."""
+        """The log probability of each word and of the sentence's end."""
         cdef Context next, context = self.after(START)
         scores = []
         for word in [*ids, END]:

@@ -1,4 +1,4 @@
-"""What a word's letters say, and exact look-ups by word.
+"""Hashed features of a word's spelling, and exact look-ups by word.
 
 spell("McCoy's", &spelling) gives hashes of the form, of "mccoy's", of the shape "XxXx" and of "s", "'s" and "y's".
 """

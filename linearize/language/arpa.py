@@ -24,7 +24,7 @@ Table = dict[tuple[int, ...], tuple[float, float]]  # n-gram -> log probability,
 
 def read_arpa(path: FilePath) -> tuple[list[str], Ngram]:
     """The words, by id, and the model."""
-    listed: dict[str, int] = {}  # the numbers by which the tables know the words
+    listed: dict[str, int] = {}  # Each word's number in the tables.
     tables = read_tables(path, listed)
     for marker in MARKERS:
         # Some toolkits spell the markers in capitals; beside the usual spelling, that is an ordinary word.

@@ -18,11 +18,11 @@ from ._spelling import Vocabulary, stand_in_key, word_key
 from .kneser_ney import END, RESERVED, START, UNKNOWN, Ints, estimate
 
 FOLDS = 5
-MIN_TREES = 100  # fewer are too few to hold any out
+MIN_TREES = 100  # With fewer trees, none are held out.
 FOLD_RUN = 40  # neighbouring sentences share their rare words, so they are held out together
 WORD_MINIMUM_COUNTS = (1, 1, 1, 2)
 CLASS_MINIMUM_COUNTS = (1, 1, 2, 3)
-RESOLUTION = 1 / 16  # of stored scores; finer ones order no better and compress worse
+RESOLUTION = 1 / 16  # Stored log probabilities are rounded to this; finer ones order no better and compress worse.
 CLASS_THRESHOLD = 4  # rarer words are classed by their shape and suffix
 MAX_CLASSES = 250
 CLASS_PASSES = 8
@@ -37,9 +37,9 @@ def known_values(words: Sequence[Word]) -> dict[str, list[str]]:
 
 
 class Corpus:
-    """Gives the Language of everything, or of all but one fold of the treebank and the text.
+    """Estimates the Language of all the data, or of all but one fold of the treebank and the text.
 
-    Engines train on each fold with the Language of the others, and so meet it as it behaves on new text.
+    Engines train on each fold with the Language of the other folds, so that it behaves as it will on new text.
     """
 
     def __init__(
@@ -82,7 +82,7 @@ class Corpus:
         self.class_tokens = self.classes[classed[spelt]].astype(np.int64)
 
     def languages(self) -> tuple[Language, list[Language]]:
-        """That of everything, and that for each fold."""
+        """The Language of all the data, and for each fold the Language that has not seen it."""
         whole = self.language(None)
         return whole, [self.language(fold) if len(self.trees) >= MIN_TREES else whole for fold in range(FOLDS)]
 

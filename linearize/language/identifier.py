@@ -1,8 +1,8 @@
 """Language identification from one language's text alone: whether a sentence is plainly in some other.
 
-Each word has log odds of being foreign. In the model's language it is as likely as the text says, or else as its
-spelling is among the dictionary's words. In any other it is as likely as its spelling is among the text's remaining
-words, which are mostly names from all over the world.
+Each word has log odds of being foreign. Its probability in the model's language is its frequency in the text, or else
+comes from a letter n-gram model of the dictionary's words. That in any other language comes from a letter n-gram model
+of the text's remaining words, which are mostly names from all over the world.
 """
 
 import math
@@ -23,14 +23,16 @@ from .kneser_ney import END, RESERVED, START, UNKNOWN, estimate
 WORD = re.compile(r"[^\W\d_]+")
 NO_WORD = re.compile(r"[\d_/@\\]|\w\.|\.\w")  # a number, a code, an abbreviation or an address
 MAX_WORDS, MAX_LETTERS = 100, 24
-MIN_COUNT = 3  # of a word outside the dictionary, for it to be kept
-LEVELS = 6  # of a stored logarithm, for each unit
+MIN_COUNT = 3  # A word outside the dictionary is kept if it occurs this often.
+LEVELS = 6  # Log frequencies are stored as integers, with this many levels per nat.
 LETTER_MINIMUM_COUNTS = (1, 1, 2, 4)
 UNSEEN = 0.003  # the share of the language's words that its text lacks
 SHORT_BONUS = {1: 1.0, 2: 3.0, 3: 3.0, 4: 2.0, 5: 1.0}  # In running text, short words are commoner than in a list.
-# One word says only so much, as languages borrow words. A word with a capital may be a name in any language.
-MOST = {(False, False): 4.5, (False, True): 1.0, (True, False): 1.0, (True, True): 0.0}  # by capital and dictionary
-LEAST, LEAST_IF_COMMON, COMMON = -2.0, -4.0, -8.5  # The last is the log frequency from which a word is common.
+# A word's log odds are capped, since languages borrow words. A capitalised word may be a name in any language.
+# The key is whether the word has a capital, and whether it is in the dictionary.
+MOST = {(False, False): 4.5, (False, True): 1.0, (True, False): 1.0, (True, True): 0.0}
+# The lower bounds of a word's log odds, and the log frequency above which it is common.
+LEAST, LEAST_IF_COMMON, COMMON = -2.0, -4.0, -8.5
 THRESHOLD = 4.6
 
 
@@ -56,7 +58,7 @@ class Identifier(Component):
 
     @classmethod
     def train(cls, language: str, text: Iterable[str], dictionary: Set[str]) -> Self:
-        """From tokenised lines, and the language's own words in lower case."""
+        """Train on tokenised lines and a dictionary of the language's own words in lower case."""
         counts, small = Counter[str](), Counter[str]()
         for line in text:
             counts.update(line.split())
@@ -85,7 +87,7 @@ class Identifier(Component):
         return cls(language, letters, arrays)
 
     def is_foreign(self, forms: Iterable[str]) -> bool:
-        """The order of the words has no say."""
+        """Whether the words are clearly in another language, whatever their order."""
         plain = (composed(form[: 4 * MAX_LETTERS]) for form in forms if not NO_WORD.search(form))
         words = sorted({word[:MAX_LETTERS] for form in plain for word in WORD.findall(form)})
         words = words[:: 1 + len(words) // MAX_WORDS]

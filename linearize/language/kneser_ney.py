@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ._ngram import STEPS_PER_LOG, Ngram
 
 UNKNOWN, START, END = RESERVED = range(3)
-FALLBACK_DISCOUNTS = (0, 0.5, 1, 1.5)  # for text too small to estimate them from
+FALLBACK_DISCOUNTS = (0, 0.5, 1, 1.5)  # These are used if the text is too small to estimate discounts from.
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -79,7 +79,7 @@ def count_levels(tokens: Ints, size: int, order: int) -> list[NgramLevel]:
 
 
 def discounts(counts: Ints) -> Floats:
-    """What is taken from a count of 0, 1, 2, and 3 or more."""
+    """The discounts for counts of 0, 1, 2, and 3 or more."""
     seen = np.bincount(np.minimum(counts, 5), minlength=6)
     if seen[1:5].all():
         ratio = seen[1] / (seen[1] + 2 * seen[2])

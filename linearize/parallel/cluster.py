@@ -28,7 +28,7 @@ class SharedWork(WorkerPlugin):
         self.pickled = pickle.dumps(function)
 
     def setup(self, worker: Worker) -> None:
-        """Dask only logs what goes wrong here on a later worker, so the error is kept for the batches."""
+        """Dask only logs an error raised here on a worker that joins later, so it is kept for the batches to report."""
         self.outcome = collect(map(pickle.loads, [self.pickled]))
 
 
@@ -59,7 +59,7 @@ def unprepared(error: Exception) -> SetupError:
 def map_on_cluster(
     function: BatchWork[T, R], items: Iterable[T], may_wait: Callable[[], bool], scheduler: "str | Client"
 ) -> Iterator[R]:
-    """Dask runs a batch again if its worker dies."""
+    """Map over batches on the cluster, in order. Dask runs a batch again if its worker dies."""
     name, threads, counted = f"linearize-{uuid4().hex}", 1, -float("inf")
 
     def count_threads() -> int:
@@ -91,7 +91,7 @@ def map_on_cluster(
 
 
 class Batch(list[Any]):
-    """Dask would search a plain list for tasks, item by item."""
+    """A list that Dask treats as opaque; it would search a plain list for tasks, item by item."""
 
 
 def connect(address: str) -> Client:

@@ -1,4 +1,4 @@
-"""Lazy maps over batches that keep their order, here or elsewhere, and calls that Ctrl-C need not wait for."""
+"""Lazy, order-preserving maps over batches, in this thread or on workers, and calls that Ctrl-C can interrupt."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,11 +15,11 @@ BatchWork = Callable[[list[T]], Iterable[R]]
 Outcome = tuple[list[R], Exception | None]  # the results up to the first error, and that error
 
 THREAD_BATCH = 32
-BATCHES_PER_JOB = 4  # in flight, so that one slow item leaves no worker idle
+BATCHES_PER_JOB = 4  # This many batches per worker are in flight, so that one slow item leaves no worker idle.
 
 
 def map_here(function: BatchWork[T, R], items: Iterable[T], may_wait: Callable[[], bool]) -> Iterator[R]:
-    """An error from `items` comes after all earlier results."""
+    """Map in the calling thread. An error from `items` is raised after all earlier results."""
 
     def batches(source: Iterator[T]) -> Iterator[list[T]]:
         while True:
@@ -37,7 +37,7 @@ def map_here(function: BatchWork[T, R], items: Iterable[T], may_wait: Callable[[
 def map_on_threads(
     function: BatchWork[T, R], items: Iterable[T], may_wait: Callable[[], bool], jobs: int, stop: Event
 ) -> Iterator[R]:
-    """`stop` is set at the end."""
+    """Map on a pool of `jobs` threads. `stop` is set when the iterator is exhausted or closed."""
     pool = ThreadPoolExecutor(jobs)
 
     def submit(batch: list[T]) -> "Future[Outcome[R]]":
@@ -67,7 +67,7 @@ def map_in_order(
     source = iter(items)
     pending: deque[Future[Outcome[R]]] = deque()
     for submitted in count():
-        # Batches save hand-overs, but start small so that a few items still spread.
+        # Batches reduce overhead, but start small so that even a few items are spread over the workers.
         room = BATCHES_PER_JOB * workers()
         size = min(max_batch, 1 + submitted * max_batch // (THREAD_BATCH * room))
         batch, input_error = collect(take(source, size, may_wait))

@@ -1,1 +1,1 @@
-"""From a treebank and text to a model."""
+"""Training a model from a treebank and text."""

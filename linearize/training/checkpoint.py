@@ -14,9 +14,9 @@ logger = logging.getLogger(__name__)
 
 
 class Checkpoint:
-    """Named parts, which `save` writes to `path`, if there is one. `recipe` is all that decides the model.
+    """Named parts, which `save` writes to `path` if one is given. `recipe` lists everything that determines the model.
 
-    It starts with the parts that the same recipe left there. Any other file is set aside, or with `resume` refused.
+    An existing file from the same recipe is loaded. Any other file is set aside, or is an error if `resume` is true.
     """
 
     def __init__(self, path: FilePath | None, recipe: Iterable[object], resume: bool) -> None:

@@ -38,12 +38,13 @@ MIN_TABLE_BITS = 16
 RECORDED_OPTIONS = ("unscaled", "ngram")
 PARSED_LENGTHS = range(4, 26)
 MAX_PARSED, MAX_EXTRA_PARSED = 100_000, 250_000
-PRETRAINED_RUNS = 2  # share the epochs and are averaged, as where the pass over the text ends is partly chance
+# After pretraining, this many runs share the epochs and are averaged, since where pretraining ends is partly chance.
+PRETRAINED_RUNS = 2
 PRETRAINING_INERTIA = 0.1  # the share of AdaGrad's sums that is kept, so that the treebank can overrule the parses
-DISTRACTORS = (0.3, 1, 1, 1, 2)  # for each optional word of the sentence
-# The share of examples that come as people's input does.
+DISTRACTORS = (0.3, 1, 1, 1, 2)  # The number of distractors per optional word is drawn from these.
+# The shares of examples that are degraded to resemble users' input.
 LOWER_CASED = 0.06
-MARKED = 0.7  # of those that come from lemmas
+MARKED = 0.7  # This share of the examples made from lemmas get `lin` marks.
 WITHOUT_XPOS = 0.12
 WITHOUT_UPOS = 0.03
 WITHOUT_MORPHOLOGY = 0.15
@@ -58,7 +59,7 @@ class Trainer:
     seed: int
     progress: Progress
     checkpoint: Checkpoint
-    prefix: str = ""  # of its parts' names
+    prefix: str = ""  # The prefix of this trainer's part names in the checkpoint.
 
     def __post_init__(self) -> None:
         self.alternatives = Alternatives(self.trees)
@@ -90,7 +91,7 @@ class Trainer:
                 earlier = arrays["earlier"]
                 random.setstate((state["random"][0], tuple(state["random"][1]), None))
         for epoch in range(history["epochs"] + 1, epochs + 1):
-            saved.pop(LEARNER, None)  # it may be the last component's, and is large
+            saved.pop(LEARNER, None)  # The saved state may be the previous component's, and is large.
             if epoch in starts:
                 earlier, learner = earlier + learner.averaged(), Learner(bits, curriculum.dropout, kind.version)
             trainable = kind(learner, options)
@@ -120,7 +121,7 @@ class Trainer:
         return saved[part], history
 
     def induce_rules(self) -> tuple[Part, dict[str, Any]]:
-        """The same for the grammar, which counts its rules in one pass."""
+        """Like `fit`, but for the grammar, whose rules are counted in one pass."""
         names = {name for tree in self.trees for word in tree for name in (word.upos, word.xpos, word.label) if name}
         rules = RuleSet.induce((Bag(tree, self.language) for tree in self.trees), sorted(names))
         return rules.pack(), {"rules": len(rules.counts)}
@@ -135,7 +136,7 @@ class Trainer:
         return hide(tree, setting, random)
 
     def parse_text(self, parser: Parser, text: Sequence[str], extra: Sequence[str]) -> None:
-        """Keep trees of the extra lines, which the Language has not seen, and then of the text's short ones."""
+        """Parse text for pretraining: the extra lines, which the Language has not seen, and short lines of `text`."""
         started = perf_counter()
         usable = [index for index, line in enumerate(text) if len(line.split()) in PARSED_LENGTHS]
         sample = Random(self.seed).sample(usable, min(len(usable), MAX_PARSED))
@@ -149,14 +150,17 @@ class Trainer:
         logger.info(f"parsed {len(self.parsed_text)} sentences of text: {perf_counter() - started:.1f} s")
 
     def pretrain(self, trainable: Trainable, learner: Learner, settings: Sequence[Setting], random: Random) -> None:
-        """One pass, without ticks: it sets the starting point, and stays out of the average."""
+        """One pass over the parsed text.
+
+        It never calls `tick`, so it sets the starting weights but is not averaged in.
+        """
         for index in self.progress(range(len(self.parsed_text)), f"{trainable.name} on parsed text"):
             tree, language = self.parsed_text[index]
             trainable.learn(learner, Bag(hide(tree, random.choice(settings), random), language), self.gold(tree))
         learner.pack_state()["sums"][:, 0] *= PRETRAINING_INERTIA
 
     def held_out(self, index: int) -> Language:
-        """The Language that has not seen this sentence of the treebank, or of the text after it."""
+        """The Language that has not seen this sentence. Indices count the treebank's sentences and then the text's."""
         return self.folds[fold_of(index, len(self.trees))]
 
     def gold(self, tree: Tree) -> Gold:
@@ -174,7 +178,7 @@ class Trainer:
 
 
 def sample_for_parsing(files: Sequence[Iterable[str]], seed: int) -> list[str]:
-    """As many lines of each file as of the others, at random among those that are short enough to parse well."""
+    """An equal random sample from each file, of the lines that are short enough to parse well."""
     random, sample = Random(seed), []
     for lines in files:
         usable = (line for line in lines if len(line.split()) in PARSED_LENGTHS)

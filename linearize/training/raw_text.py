@@ -1,4 +1,4 @@
-"""Text as people type it, cut into tokens like those of the treebank, or else of the tokenised text."""
+"""Tokenising raw text in the manner of the treebank or, without one, of the tokenised text."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

@@ -95,7 +95,8 @@ def train(
     `network` also trains a neural network, with PyTorch on `device`, in `network_epochs` passes over all the sentences.
     It goes on from the network of the model file `network_from`, if that is given.
     `encoding` is that of the files of text.
-    `checkpoint` names a file to write after each epoch, and to go on from. `resume` refuses that of another training.
+    `checkpoint` names a file to write after each epoch and to resume from. With `resume`, a file from another training
+    is an error.
     `progress(items, description)` may wrap each epoch's items, as tqdm does.
     """
     require_count("epochs", epochs, optional=True)
@@ -140,10 +141,10 @@ def train(
             raise InputError("text alone trains only the beam engine, on bags; give a treebank for anything else")
         (treebank, plain_text), engines, tags, heads = borrow_sentences(plain_text), [BeamEngine], 0, 0
     elif references:
-        gold_trees(references)  # refuses incomplete ones now, not after an epoch
+        gold_trees(references)  # Reject incomplete trees now, not after an epoch.
     held_out = references or []
     if network and not references:
-        gold_trees(treebank)  # likewise
+        gold_trees(treebank)  # Reject incomplete trees before any are held out.
         treebank, held_out = hold_out(treebank)
     trees = gold_trees(treebank, delexicalize)
     switches = ([kind.name for kind in engines], epochs, seed, phrases, delexicalize, tags, heads, unscaled, ngram)

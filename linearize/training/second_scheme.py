@@ -22,7 +22,7 @@ from linearize.treebank.scrambling import Setting, hide
 from linearize.treebank.trees import Tree
 from .epochs import Trainer, roughen
 
-# Bags are the first scheme's, so this beam learns from partial trees alone.
+# Plain bags go to the first scheme's engine, so this beam engine learns only from partial trees.
 PARTIAL_TREES = (Setting(0.5, 0.5), Setting(1, 0.5, 1), Setting(1, 0.75, 1), Setting(0.5, 0.25, 0.5), Setting(1, 1, 1))
 CURRICULA: dict[type[Trainable], Curriculum] = {
     TreeEngine: TreeEngine.curriculum._replace(table_bits=20),
@@ -31,9 +31,10 @@ CURRICULA: dict[type[Trainable], Curriculum] = {
     BeamEngine: BeamEngine.curriculum._replace(table_bits=19, epochs=3, settings=PARTIAL_TREES),
 }
 SPARSE_TREES = (Setting(1, 1), Setting(0, 1), Setting(0, 1, 1), Setting(0, 0.5), Setting(0, 0.25, 0.25))
-TELLING = Curriculum(10, (*PARTIAL_TREES, *SPARSE_TREES), dropout=0.3, table_bits=16)  # the schemes apart
+# For the classifier that tells the two schemes apart.
+TELLING = Curriculum(10, (*PARTIAL_TREES, *SPARSE_TREES), dropout=0.3, table_bits=16)
 MAX_SUBTREE = 6  # words
-MISNAMED_ROOTS = 0.2  # the share that get the other scheme's label, as people write `root` or `ROOT` in either
+MISNAMED_ROOTS = 0.2  # This share of the roots get the other scheme's label, as users write `root` or `ROOT` in either.
 
 
 @dataclass
@@ -41,7 +42,7 @@ class SecondTrainer(Trainer):
     unseen_by: dict[tuple[str, ...], Language] = field(default_factory=dict)  # by a sentence's forms
 
     def held_out(self, index: int) -> Language:
-        """Two schemes often annotate the same sentences."""
+        """The Language that has not seen this sentence, which the first scheme's treebank often has too."""
         return self.unseen_by.get(forms(self.trees[index]), self.language)
 
 
@@ -60,7 +61,7 @@ def second_trainer(first: Trainer, trees: list[Tree]) -> SecondTrainer:
 def fit_second_scheme(
     first: Trainer, trees: list[Tree], engines: Sequence[type[Engine]], epochs: int | None
 ) -> Iterator[tuple[str, tuple[Part, dict[str, Any]]]]:
-    """By name, each part with its record."""
+    """Yield each part's name, with the part and its training record."""
     trainer, schemes = second_trainer(first, trees), fit_schemes(first.trees, trees, first.seed)
     yield Schemes.name, (schemes.pack(), {"sentences": len(trees), "words": sum(map(len, trees))})
     options = {"labels": commonest_labels(trees), "parses": True}
@@ -73,7 +74,10 @@ def fit_second_scheme(
 
 
 def fit_schemes(first: Sequence[Tree], second: Sequence[Tree], seed: int) -> Schemes:
-    """The treebanks take turns, so that their sizes do not count as evidence."""
+    """Train the classifier that tells the schemes apart.
+
+    The treebanks take turns, so that their sizes do not count as evidence.
+    """
     random, learner = Random(seed), Learner(TELLING.table_bits, TELLING.dropout)
     for _ in range(TELLING.epochs * max(len(first), len(second))):
         setting = roughen(random.choice(TELLING.settings), random)
@@ -89,7 +93,10 @@ def fit_schemes(first: Sequence[Tree], second: Sequence[Tree], seed: int) -> Sch
 
 
 def small_subtree(tree: Tree, random: Random) -> Tree:
-    """The top of a random one. A whole tree has labels that give it away, and would teach little of short sentences."""
+    """The top few words of a random subtree.
+
+    A whole tree has labels that reveal its scheme, and would teach little about short sentences.
+    """
     kept = [random.choice(tree).head or 1]
     for head in kept:
         kept += [number for number, word in enumerate(tree, 1) if word.head == head][: MAX_SUBTREE - len(kept)]

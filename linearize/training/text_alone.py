@@ -1,4 +1,4 @@
-"""Training without a treebank: some sentences of the text stand in for one, and teach the beam engine about bags."""
+"""Training without a treebank: some sentences of the text stand in for one, to train the beam engine on bags."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ MAX_LENGTH = 60
 
 
 def borrow_sentences(text: Sequence[str]) -> tuple[list[Sentence], list[str]]:
-    """Evenly spread sentences, as flat trees that no engine is shown; and the other lines."""
+    """Return evenly spread sentences as flat trees, whose arcs no engine sees, and the remaining lines."""
     usable = [index for index, line in enumerate(text) if len(line.split()) <= MAX_LENGTH]
     if not usable:
         raise InputError(f"the text has no line of 1 to {MAX_LENGTH} words; give a tokenised sentence a line")

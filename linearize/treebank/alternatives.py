@@ -1,4 +1,4 @@
-"""Word choice and optional words, made up from a treebank: for training and for the benchmarks' two tasks."""
+"""Synthetic alternative forms and optional words from a treebank, for training and for two benchmark tasks."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from linearize.core.sentence import Word
 from .trees import Tree
 
 FUNCTION_TAGS = frozenset(["ADP", "AUX", "DET", "PART", "CCONJ", "SCONJ"])
-MIN_COUNT = 2  # of a form, to be offered as a choice
+MIN_COUNT = 2  # A form must occur this often to be offered as an alternative.
 
 
 class Alternatives:
@@ -30,7 +30,7 @@ class Alternatives:
         return [form for form in dict.fromkeys(forms) if form.lower() != word.form.lower()]
 
     def with_choices(self, words: Sequence[Word], share: float, random: Random) -> list[Word]:
-        """That share of the words have choices, their own form first, and lose what would give it away."""
+        """Give that share of the words choices, their own form first, and hide the XPOS and features that reveal it."""
         return [
             replace(word, choices=[word.form, *others], xpos=None, feats=None)
             if random.random() < share and (others := self.other_forms(word))
@@ -39,7 +39,7 @@ class Alternatives:
         ]
 
     def with_optional(self, words: Sequence[Word], share: float, ratio: float, random: Random) -> list[Word]:
-        """That share of the function words are optional, and `ratio` distractors for each follow the sentence."""
+        """Make that share of the function words optional, and append `ratio` distractors for each of them."""
         marked = [
             replace(word, optional=True) if word.upos in FUNCTION_TAGS and random.random() < share else word
             for word in words

@@ -43,7 +43,8 @@ def noun_phrases(words: Sequence[Word]) -> list[Span]:
         head = None if has_label(word, MINOR) else word.head
         while head:
             simple[head - 1], head = False, words[head - 1].head
-    modifiers: dict[tuple[int | None, int], int] = {}  # by head and one boundary, the other boundary
+    # Maps a head and the near boundary of its modifier to the far boundary.
+    modifiers: dict[tuple[int | None, int], int] = {}
     for word, (start, end, size), is_simple in zip(words, subtree_extents(words), simple, strict=True):
         if word.head and is_simple and end - start == size and has_label(word, MODIFIERS):
             near, far = (end, start) if end < word.head else (start, end)

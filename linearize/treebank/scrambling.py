@@ -12,7 +12,7 @@ from .phrases import with_phrases
 
 
 class Setting(NamedTuple):
-    """How much of a gold tree is shown: three shares of its words, and which fields count."""
+    """How much of a gold tree is shown: the shares of words with tags, heads and labels, and which fields are kept."""
 
     tags: float
     heads: float
@@ -21,15 +21,15 @@ class Setting(NamedTuple):
     xpos: bool = True
     morphology: bool = True  # lemmas and features, which come with labels
     cased: bool = True
-    lemma_cased: bool = False  # with only the capitals that the lemmas have, as forms made from them do
+    lemma_cased: bool = False  # Forms keep only the capitals of their lemmas, as generated forms do.
     choices: float = 0  # the share of words that come with other forms
     optional: float = 0  # the share of function words that are optional, among distractors
 
 
 def fixed(settings: Sequence[Setting], tags: float | None, heads: float | None) -> list[Setting]:
-    """The mix with those shares of tags and heads. It then has no word choice, and no labels without arcs.
+    """The training settings with these shares of tags and heads, without word choice, and without labels if no heads.
 
-    A mix of full trees alone keeps its heads.
+    Settings that are all full trees keep their heads.
     """
     heads = None if all(setting.heads == 1 for setting in settings) else heads
     if tags is None and heads is None:
@@ -102,7 +102,7 @@ def lowered(choices: Sequence[Word | str] | None) -> list[str] | None:
 
 
 def choose(length: int, share: float, random: Random) -> set[int]:
-    """That share of the indices; a fraction is rounded at random, so that short sentences get their due."""
+    """A random share of the indices. Their number is rounded at random, so that short sentences are not biased."""
     if share in (0, 1):
         return set(range(length) if share else ())
     return set(random.sample(range(length), int(length * share + random.random())))

@@ -1,4 +1,4 @@
-"""Checking training sentences and making their trees derivable."""
+"""Checking training sentences, and making their trees projective so that the engines can derive them."""
 
 from array import array
 from collections import Counter
@@ -27,7 +27,7 @@ class Gold(NamedTuple):
     labels: list[str | None]
 
     def label_indices(self, known: list[str]) -> list[int]:
-        """-1 for a label that is not known."""
+        """The index of each word's label in `known`, or -1 if it is not there."""
         indices: dict[str | None, int] = {label: index for index, label in enumerate(known)}
         return [indices.get(label, -1) for label in self.labels]
 
@@ -44,7 +44,7 @@ def compacted(sentences: Iterable[Sentence]) -> list[Sentence]:
 
 
 def sampled(sentences: Sequence[T]) -> Sequence[T]:
-    """As many as a small classifier needs, for one that holds all its examples in memory."""
+    """A sample that is large enough for a small classifier, which holds all its examples in memory."""
     return sentences if len(sentences) <= MAX_SAMPLE else Random(0).sample(sentences, MAX_SAMPLE)
 
 
@@ -63,7 +63,7 @@ def gold_trees(sentences: Iterable[Sentence], delexicalize: bool = False) -> lis
 
 
 def plain(word: Word) -> Word:
-    """The word as engines see it, in composed Unicode; and as it stands, without alternatives."""
+    """The word as engines see it: in composed Unicode, and without constraints or alternatives."""
     word = unconstrained(word)
     form, lemma = composed(word.form), word.lemma and composed(word.lemma)
     if word.choices is None and (form, lemma) == (word.form, word.lemma):
@@ -72,7 +72,7 @@ def plain(word: Word) -> Word:
 
 
 def with_marks(tree: Sequence[Word]) -> list[Word]:
-    """With `lin` on the dependents that have it in the Surface Realisation Shared Task."""
+    """The tree with `lin` (relative position) on the dependents that have it in the Surface Realisation Shared Task."""
     marked, ranks = list(tree), Counter[tuple[int | None, bool]]()
     for index in sorted(range(len(tree)), key=lambda index: abs(index + 1 - (tree[index].head or 0))):
         word = tree[index]

@@ -1,1 +1,1 @@
-"""From a bag of content words to a sentence."""
+"""Completing a bag of content words to a sentence."""

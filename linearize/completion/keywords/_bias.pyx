@@ -2,7 +2,7 @@
 
     Bias([0, -1.5, 0], [False, False, True])  # by `form_id`: the second form costs 1.5, and the third ends a sentence
 
-A misplaced mark is dear but not forbidden, since constraints may leave no other way.
+A misplaced mark is heavily penalised but not forbidden, since constraints may leave no other way.
 """
 
 from cymem.cymem cimport Pool
@@ -15,7 +15,7 @@ cdef float MISPLACED = 100
 
 cdef class Bias(IncrementalScorer):
     cdef Pool pool
-    cdef float* amounts  # by column, like the next
+    cdef float* amounts  # This and `finals` are indexed by column.
     cdef bint* finals
     cdef int width
 

@@ -20,8 +20,8 @@ from linearize.treebank.trees import Gold, Tree
 from .inventory import Inventory, spellings
 from .lemmas import Lemmas, usual_cells
 
-MAX_LENGTH = 25  # of a sentence to learn from
-GIVEN = 0.04  # the share of function words that come with the keywords
+MAX_LENGTH = 25  # Longer sentences are not trained on.
+GIVEN = 0.04  # This share of the function words are given with the keywords in training.
 ADDED_LABELS = frozenset(["aux", "auxpass", "cop", "det", "case", "mark", "cc", "punct"])
 MIX = (
     *[Setting(0, 0)] * 2,
@@ -32,7 +32,7 @@ MIX = (
 
 
 class Inserter(Trainable):
-    """The beam engine's own weights would not do, as they expect half of the optional words to be needed."""
+    """Has its own weights for the beam engine, as the usual ones expect half of the optional words to be needed."""
 
     name = "filler"
     title = "insertion"
@@ -63,7 +63,7 @@ class Inserter(Trainable):
         self.beam.learn(learner, bag, gold)
 
     def learn_example(self, learner: Learner, words: Sequence[Word], bag: Bag, gold: Gold) -> None:
-        """The sentence takes its function words from the inventory, whose other words follow it."""
+        """Train on the sentence with its function words optional, and the rest of the inventory as distractors."""
         random, heads = Random(learner.time), {word.head for word in words}
         spare = [
             (label or "").partition(":")[0] in ADDED_LABELS and number not in heads and random.random() > GIVEN
@@ -81,6 +81,6 @@ class Inserter(Trainable):
 
 
 def with_cased_choices(word: Word) -> Word:
-    """Choices lose a capital that the form has lost."""
+    """The word with its choices capitalised like its form, which may have lost a capital."""
     choices = [cased_like(form.lower(), word.form) for form in spellings(word)]
     return replace(word, choices=choices) if word.choices else word

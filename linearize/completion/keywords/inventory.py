@@ -11,12 +11,13 @@ from linearize.finishing.forms.tags import TYPO
 from linearize.treebank.alternatives import FUNCTION_TAGS
 from linearize.treebank.trees import Tree
 
-ADDED_TAGS = FUNCTION_TAGS | {"PUNCT", "CONJ"}  # the last is UD v1's
-SIZE, MAX_SIZE = 46, 76  # a bag is offered the first, and one more word for each of its own
+ADDED_TAGS = FUNCTION_TAGS | {"PUNCT", "CONJ"}  # CONJ is the tag of UD v1.
+SIZE, MAX_SIZE = 46, 76  # A bag is offered SIZE words, plus one for each word of its own, up to MAX_SIZE.
 MARKS = frozenset(".,?!:;-¿¡。、，？！：；،؟।")
 FINAL_MARK = ""  # the kind of all marks that mostly end a sentence
-MIN_OPENINGS, TELLING_SHARE = 3, 0.7  # sentences, and their share, for an opening to decide the final mark
-UNSAFE_SHARE = 0.2  # of a form's uses, for it never to be added
+# An opening decides the final mark if this many of its sentences, and this share of them, end in that mark.
+MIN_OPENINGS, TELLING_SHARE = 3, 0.7
+UNSAFE_SHARE = 0.2  # A form is never added if this share of its uses change the meaning.
 
 MEANINGFUL_FEATURES = frozenset(
     ["Polarity=Neg", "Negative=Neg", "PronType=Neg", "PronType=Tot", "PronType=Ind", "PronType=Int", "Poss=Yes"]
@@ -33,13 +34,16 @@ MEANINGFUL_LEMMAS = frozenset(" ".join(MEANINGFUL).split()) | MEANINGFUL_IN_ENGL
 
 
 def changes_meaning(word: Word) -> bool:
-    """Whether it negates, counts, or says what is possible or needed."""
+    """Whether the word expresses negation, quantity or modality, or otherwise changes the meaning if added."""
     is_marked = not MEANINGFUL_FEATURES.isdisjoint((word.feats or "").split("|"))
     return is_marked or word.label == "neg" or (word.lemma or word.form).lower() in MEANINGFUL_LEMMAS
 
 
 def is_safe(word: Word) -> bool:
-    """Not a mark that needs a partner, a contraction, a misspelling, or the particle of a phrasal verb."""
+    """Whether the word may be added.
+
+    Paired marks, contractions, misspellings, particles of phrasal verbs and words that change the meaning may not.
+    """
     if word.upos == "PUNCT":
         return word.form in MARKS
     is_plain = word.form.isalpha() or (word.upos != "AUX" and word.form.strip("'").isalpha())
@@ -48,7 +52,7 @@ def is_safe(word: Word) -> bool:
 
 class Inventory:
     def __init__(self, forms: Iterable[Any], kinds: Any, openings: Any) -> None:
-        """`forms` has the most useful first, and common ones several times. Those of a kind stand in for each other.
+        """`forms` has the most useful first, and common ones several times. `kinds` groups interchangeable forms.
 
         `openings` are the first one or two words of sentences that mostly end in an unusual mark, with that mark.
         """
@@ -80,13 +84,13 @@ class Inventory:
         return self.kinds.get(form.lower(), form.lower())
 
     def offer(self, given: Sequence[Word]) -> list[Word]:
-        """Optional words for a bag. Of a kind that it has, there are none."""
+        """The optional words to add to a bag, leaving out every kind of word that the bag already has."""
         taken = {self.kind(form) for word in given for form in spellings(word)}
         size = min(SIZE + len(given), MAX_WORDS - len(given))
         return [word for word in self.words[:size] if self.kind(word.form) not in taken]
 
     def last_word(self, forms: Sequence[str]) -> str:
-        """The sentence's own, unless that is a final mark and its opening calls for another."""
+        """The sentence's last word, with a final mark replaced if the opening words call for another."""
         marks = (self.openings[opening] for opening in openings_of(forms) if opening in self.openings)
         return next(marks, forms[-1]) if self.kind(forms[-1]) == FINAL_MARK else forms[-1]
 
@@ -96,7 +100,10 @@ def openings_of(forms: Sequence[str]) -> list[str]:
 
 
 def telling_openings(trees: Sequence[Tree], kinds: Mapping[str, str]) -> dict[str, str]:
-    """The search sees three words back, and so mostly ends a question with a full stop."""
+    """The openings that predict an unusual final mark.
+
+    The search sees only three words back, and so would end most questions with a full stop.
+    """
     ended = [[word.form for word in tree] for tree in trees if tree[-1].form in MARKS]
     endings, usual = defaultdict[str, Counter[str]](Counter), Counter(forms[-1] for forms in ended).most_common(1)
     for forms in ended:

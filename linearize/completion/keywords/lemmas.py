@@ -15,9 +15,11 @@ from linearize.treebank.trees import Tree
 
 INFLECTED = ("NOUN", "VERB")  # a word that the treebank has as one of these may also be the other
 UNASKED = frozenset([TYPO, "Abbr=Yes", "Degree=Cmp", "Degree=Sup", "Polarity=Neg", "Poss=Yes", "Reflex=Yes"])
-MIN_SHARE = 0.015  # of the uses of a part of speech, or of a lemma, for a set of tags to count
-RARE = 0.005  # of a lemma's uses; a form that is rarer, or seen once, may be a misspelling
-MAX_FORMS, MAX_KEYWORDS = 7, 60  # of a word; of a bag, beyond which the search would take seconds
+MIN_SHARE = 0.015  # A set of tags counts if it has this share of the uses of a part of speech, or of a lemma.
+RARE = 0.005  # A form with less than this share of its lemma's uses, or seen only once, may be a misspelling.
+# At most MAX_FORMS other forms are offered for a word, and none in a bag of over MAX_KEYWORDS, where the search would
+# take seconds.
+MAX_FORMS, MAX_KEYWORDS = 7, 60
 
 
 def usual_cells(trees: Sequence[Tree]) -> list[Tags]:
@@ -42,7 +44,10 @@ class Lemmas:
         self.forms = lru_cache(CACHED)(self.find_forms)
 
     def with_choices(self, words: Sequence[Word]) -> list[Word]:
-        """Each with its own form first. Plain words count as lemmas unless one of them is clearly inflected."""
+        """Give each lemma its forms as choices, its own form first.
+
+        Words without a lemma count as lemmas, unless one of them is clearly inflected.
+        """
         are_lemmas = self.inflected.isdisjoint(self.inflector.key(word.form) for word in words if not word.lemma)
         words = list(words)
         for index, word in enumerate(words):
@@ -56,7 +61,7 @@ class Lemmas:
         return words
 
     def find_forms(self, lemma: str, upos: str | None) -> list[str]:
-        """Its other forms, commonest first. Without a UPOS, only those that the model has seen."""
+        """The lemma's other forms, commonest first. Without a UPOS, only forms that the model has seen are given."""
         seen = self.inflector.resolver.tagset.sightings(lemma, (upos, None, None)) if self.inflector.resolver else {}
         total = sum(seen.values())
         kinds = {upos} if upos else {tags[0] for tags, count in seen.items() if count >= MIN_SHARE * total}

@@ -1,4 +1,4 @@
-"""Drafts for keywords: a search through the inventory says which words and forms their sentence has.
+"""Drafts for keywords: a search over them and the inventory selects the words and forms of the sentence.
 
 The usual engine, whose weights are better at order, then orders each draft anew.
 """
@@ -29,7 +29,10 @@ MAX_DRAFTS = 16
 
 
 def are_keywords(sentence: Sentence) -> bool:
-    """Whether most words lack a head, and no verb has a tense and waits for a subject to agree with."""
+    """Whether the input is keywords: most words lack a head, and no word has a Tense without a VerbForm.
+
+    Such a verb would be waiting for a subject to agree with.
+    """
     has_tense = any({"Tense", "VerbForm"} & features(tags_of(word)).keys() == {"Tense"} for word in sentence)
     return not has_tense and 2 * sum(word.head is not None for word in sentence) < len(sentence)
 
@@ -67,7 +70,7 @@ class KeywordProposer:
         return [self.draft(given, words, result, results[0].score) for result in best_first]
 
     def search(self, given: Sequence[Word], offered: Sequence[Word], budget: Budget, count: int) -> Steps[list[Result]]:
-        """Nothing if the time runs out, as a hurried search adds words at random."""
+        """The results, or none if time runs out, since a search that finishes greedily adds words at random."""
         bag, kind, tuning = Bag(offered, self.language), self.inserter.inventory.kind, self.tuning
         forms, scorers = bag.forms(), self.scorers(bag)
         bonus = sum(tuning.keyword_add_bonus * each.weight for each in scorers) - tuning.keyword_add_cost
@@ -81,21 +84,24 @@ class KeywordProposer:
         return [each for each in results if not each.fallback]
 
     def draft(self, given: Sequence[Word], offered: Sequence[Word], result: Result, baseline: float) -> Draft:
-        """The first word has its capital already, which tells the engine that it may start the sentence."""
+        """The draft for a result.
+
+        Its first word is capitalised, which tells the engine that it may start the sentence.
+        """
         words, chosen = list(given), picked(offered, result.order, result.choices)
-        plain = {}  # the forms without it, by the words' numbers
+        plain = {}  # The forms without that capital, by word number.
         forms = self.inflector.with_first_capital([word.form for word in chosen])
         for index, word, form in zip(result.order, chosen, forms, strict=True):
             if index >= len(given):
                 words.append(Word(form))
                 plain[len(words)] = word.form
-            elif not is_inflected(given[index]):  # a single choice keeps it from the inflector
+            elif not is_inflected(given[index]):  # A single choice keeps the inflector from changing it.
                 words[index] = replace(word, choices=[Word(form, phrase_head=word.phrase_head)])
                 plain[index + 1] = word.form
         return Draft(words, partial(self.postprocess, len(given), plain), result.score - baseline)
 
     def postprocess(self, given: int, plain: Mapping[int, str], ordered: Sequence[Word]) -> list[Word]:
-        """Added words suit the sound after them, a final mark the opening, and the first word alone gets a capital."""
+        """Fit added words to the next sound and the final mark to the opening, and capitalise only the first word."""
         inflector, forms = self.inflector, [plain.get(word.input_id or 0, word.form) for word in ordered]
         for index, word in enumerate(ordered):
             if (word.input_id or 0) > given and (by_sound := inflector.sounds.forms.get((word.upos, forms[index]))):

@@ -3,8 +3,8 @@
 A feature table has a row of facts for each word. A template names facts of the words that a decision is about:
 `0.form` is the first one's form, and `*.label` makes a feature for the label of each of some further words.
 
-    feature table = FeatureTable([("dog", "nsubj"), ("bark", "root")], language)
-    features = feature table.features(Templates(["0.form 1.class", "*.label"], ["form", "label"]), (0, 1), ())
+    table = FeatureTable([("dog", "nsubj"), ("bark", "root")], language)
+    features = table.features(Templates(["0.form 1.class", "*.label"], ["form", "label"]), (0, 1), ())
     odds(weights, features, (0, 3))  # [-0.1, -2.4]: the log probabilities of outcomes 0 and 3
 """
 
@@ -20,13 +20,13 @@ from linearize.scoring._weights cimport ROW, Learner, Weights, weigh_slot
 
 cdef enum:
     MAX_TERMS = 6
-    MAX_WORDS = 8  # that a decision is about; and as many further ones count
+    MAX_WORDS = 8  # A decision is about at most this many words, and as many further ones for `*`.
     MAX_FEATURES = 512
     MAX_OUTCOMES = 64
     EACH = MAX_WORDS
 
 MOST_OUTCOMES = MAX_OUTCOMES
-SPELT = ["class", "ending", "shape"]  # facts that follow from the first in a row
+SPELT = ["class", "ending", "shape"]  # These facts are derived from the spelling of a row's first fact.
 cdef float RATE = 0.12
 cdef float SLIGHT = 0.01  # a smaller gradient is not worth a weight
 
@@ -144,7 +144,7 @@ cdef class NumberedOutcomes(Classifier):
 
 
 cdef NumberedOutcomes predicted(Weights weights, bytes features, tuple outcomes):
-    """The caller keeps the features alive."""
+    """A classifier that has scored the outcomes. It points into `features`, which the caller must keep alive."""
     cdef NumberedOutcomes classifier = NumberedOutcomes.__new__(NumberedOutcomes)
     if len(outcomes) > MAX_OUTCOMES:
         raise ValueError("there are too many outcomes")

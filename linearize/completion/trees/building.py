@@ -1,4 +1,4 @@
-"""From decisions to the words that an engine orders."""
+"""Building the words that an engine orders from the decisions made for a tree."""
 
 from collections.abc import Sequence
 
@@ -25,14 +25,14 @@ AGREEING = ("Person", "Number")
 
 
 class Builder:
-    """Words go by their indices: the given ones, and then the function words in the order in which they are added."""
+    """Words are referred to by index: first the given ones, then the function words in the order they are added."""
 
     def __init__(self, decided: Decisions) -> None:
         self.nodes, self.vocabulary = decided.nodes, decided.vocabulary
         self.is_deep = decided.view == DEEP
         self.added: list[tuple[FunctionWord, int]] = []  # each with its head
-        self.marks: dict[int, int] = {}  # `lin`
-        self.later: dict[int, list[int]] = {}  # `before`
+        self.marks: dict[int, int] = {}  # The `lin` value of each word that gets one.
+        self.later: dict[int, list[int]] = {}  # The `before` constraint of each word that gets one.
         self.feats = [node.feats for node in self.nodes]
         for node in decided.downwards:
             if not node.function_words and node.chain is NOTHING:
@@ -51,7 +51,11 @@ class Builder:
         return index
 
     def add_chain(self, node: DraftNode, function_words: dict[str, int]) -> None:
-        """A given auxiliary takes the place of its like. With one that has no place, the user's chain stands."""
+        """Add the clause's auxiliaries.
+
+        A given auxiliary replaces the matching one of the chain. If it matches none, the given auxiliaries are left as
+        they are.
+        """
         chain, places = supported_chain(node) if self.vocabulary.has_rules else node.chain, dict[int, int]()
         for given in node.dependents(*AUXILIARIES):
             wanted = given.label, self.vocabulary.meaning(given)
@@ -84,12 +88,12 @@ class Builder:
                 self.open_question(node, order)
 
     def open_question(self, node: DraftNode, order: Sequence[int]) -> None:
-        """No adverb stands before the first verb, as it might in a statement."""
+        """Keep adverbials after the first verb of a question, although they might precede it in a statement."""
         free = (each for each in node.dependents("advmod", "obl") if not (each.word.position or each.word.before))
         self.later[order[1]] = [each.index + 1 for each in free if each.index not in order and not each.word.optional]
 
     def find(self, name: str, node: DraftNode, function_words: dict[str, int]) -> int:
-        """A member of a clause that is no verb; -1 if there is none."""
+        """The index of the clause's subject, negation or question word, by `name`; -1 if there is none."""
         if name == "subject":
             return function_words.get("expl", (node.subject or node).index)
         if name == "negation":
@@ -101,7 +105,7 @@ class Builder:
         return next((each.index for each in others if self.vocabulary.asks(each)), -1)
 
     def mark(self, node: DraftNode, order: Sequence[int]) -> None:
-        """Outside the dependents that came with marks."""
+        """Fix this order with `lin` values, further from the head than the dependents that came with their own."""
         order = [index for index in order if index >= 0]
         if not any(self.nodes[index].word.lin for index in order if index < len(self.nodes) and index != node.index):
             middle = order.index(node.index)
@@ -159,7 +163,10 @@ class Builder:
 
 
 def supported_chain(node: DraftNode) -> Outcome:
-    """A given passive auxiliary such as `get` neither takes `not` nor opens a question: `did not get fed`."""
+    """The chain, with do-support for a given passive auxiliary such as `get`: `did not get fed`.
+
+    Such an auxiliary can neither take `not` nor open a question.
+    """
     found = node.chain
     needs_support = "negation" in found.order or "subject" in found.order
     match found.function_words, node.dependents("aux"):

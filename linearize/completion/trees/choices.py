@@ -1,4 +1,4 @@
-"""What may fill each slot, and which of that is likeliest.
+"""The outcomes that each decision may have, ranked by frequency.
 
 A slot is one kind of decision, such as `article`. A key has what constrains it, such as the given definiteness, and
 allows only the outcomes that were seen with it. So the classifier cannot overrule a given feature.
@@ -13,8 +13,8 @@ from ._features import MOST_OUTCOMES
 from .nodes import FunctionWord, Outcome
 
 Key = tuple[str, ...]
-Rule = tuple[str, Key, list[Outcome]]  # a slot and a key, with the outcomes that replace those which were seen
-MIN_SHARE, MIN_COUNT = 0.001, 2  # of an outcome that is not its key's commonest
+Rule = tuple[str, Key, list[Outcome]]  # A slot and a key, with outcomes that replace those seen in training.
+MIN_SHARE, MIN_COUNT = 0.001, 2  # An outcome other than its key's commonest needs this share and this count to be kept.
 SURE = 0.99  # a key whose commonest outcome has this share needs no classifier
 
 

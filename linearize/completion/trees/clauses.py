@@ -11,9 +11,10 @@ from .decisions import DEEP, UD, Decisions
 from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, DraftNode, Features, FunctionWord, as_features, only, written
 from .vocabulary import CLAUSE, CLAUSE_TYPES, NEGATIVE, NONFINITE, PARTICIPLE, PASSIVE, TENSE, VERBS, aspect_of
 
-VERB, COPULA, OTHER = "verb", "copula", "other"  # what heads a clause
+VERB, COPULA, OTHER = "verb", "copula", "other"  # The kinds of word that may head a clause.
 NEGATED = "negated"
-INVERTED, ASKING = "inverted", "asking"  # questions: with the subject after a verb, and with the head as question word
+# The kinds of question: the subject follows a verb, or the head is the question word.
+INVERTED, ASKING = "inverted", "asking"
 CLAUSE_PARTS = ("nsubj", "csubj", "expl", "mark", *AUXILIARIES)
 MAIN_CLAUSES, CLAUSES = (ROOT_LABEL, "conj", "parataxis"), ("xcomp", "ccomp", "advcl", "acl", "csubj")
 MAX_FRAME = 6  # features
@@ -49,7 +50,11 @@ def complete_clause(tree: Decisions, node: DraftNode) -> None:
 
 
 def find_frame(tree: Decisions, node: DraftNode, kind: str) -> Features:
-    """The deep files' features only hint at the clause's. Otherwise they stand, and a missing tense is guessed."""
+    """The clause's features.
+
+    In deep input, the given ones are only hints for the classifier. Otherwise they are kept, and a missing tense is
+    guessed.
+    """
     frame = tree.vocabulary.frame(node)
     if tree.view == DEEP:
         found = tree.choose("clause", node, (DEEP, kind, written(frame)))
@@ -63,13 +68,13 @@ def find_frame(tree: Decisions, node: DraftNode, kind: str) -> Features:
 
 
 def lacks_auxiliary(node: DraftNode) -> bool:
-    """As in a treebank's tree from which the function words were taken."""
+    """Whether a finite clause has a subject but no auxiliary, as when a treebank's function words were removed."""
     is_finite = node.relation in MAIN_CLAUSES or node.label in ("ccomp", "acl:relcl")
     return is_finite and bool(node.subject) and not node.dependents(*AUXILIARIES, "mark")
 
 
 def shares_auxiliaries(tree: Decisions, node: DraftNode, head: DraftNode) -> bool:
-    """As in `is singing and dancing`."""
+    """Whether a conjunct shares the auxiliaries of its head, as in `is singing and dancing`."""
     is_alike = node.relation == "conj" and node.frame == head.frame and (node.upos in VERBS) == (head.upos in VERBS)
     return is_alike and not (node.dependents(*CLAUSE_PARTS) or is_negated(tree, node) or is_negated(tree, head))
 
@@ -87,7 +92,7 @@ def question(tree: Decisions, node: DraftNode) -> str:
 
 
 def add_chain(tree: Decisions, node: DraftNode, kind: str) -> None:
-    """The auxiliaries, and the form of the verb. If the frame is unknown, for as much of it as is known."""
+    """Choose the auxiliaries and the verb's form. For an unseen frame, use the largest part of it that was seen."""
     for frame, key in chain_keys(kind, node.frame, NEGATED * is_negated(tree, node), question(tree, node)):
         if found := tree.choose("chain", node, key):
             node.lost |= (node.frame - frame) & node.feats
@@ -116,11 +121,11 @@ def chain_key(kind: str, frame: Features, negated: str, question: str) -> Key:
 
 
 def chain_keys(kind: str, frame: Features, negated: str, question: str) -> Iterator[tuple[Features, Key]]:
-    """The exact key, and then those with less and less of the frame. The tense and then the mood go last."""
+    """The exact key, and then keys with ever fewer of the frame's features. Tense and then mood are dropped last."""
     yield frame, chain_key(kind, frame, negated, question)
     ranked = sorted(frame, key=lambda each: (not each.startswith("Mood"), not each.startswith("Tense"), each))
     for size in reversed(range(MAX_FRAME + 1)):
         for part in map(frozenset, combinations(ranked[:MAX_FRAME], size)):
             for features in (negated, question), (negated, ""), ("", ""):
                 yield part, chain_key(kind, part, *features)
-            yield part, chain_key(kind, part | {PARTICIPLE}, "", "")  # as the Slavic past is
+            yield part, chain_key(kind, part | {PARTICIPLE}, "", "")  # The Slavic past tense is a participle.

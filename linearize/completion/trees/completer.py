@@ -50,7 +50,7 @@ class Completer(Linear):
         language: Language,
         seed: int,
     ) -> Self:
-        """Without real `deep` examples, they are derived from the trees."""
+        """Train a completer. If no `deep` examples are given, they are derived from the trees."""
         random = Random(seed)
         trees = random.sample(trees, min(len(trees), MAX_SAMPLE))
         examples = [content_tree(tree, vocabulary, random) for tree in trees]

@@ -1,4 +1,4 @@
-"""A tree in the course of its completion. Training and ordering differ only in who makes the decisions."""
+"""A tree that is being completed. Training and prediction differ only in how each decision is made."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -12,10 +12,10 @@ from .nodes import AUXILIARIES, DraftNode, Outcome, as_features, values, written
 from .templates import COLUMNS, SIZES, TEMPLATES, Fact
 from .vocabulary import Vocabulary
 
-UD, DEEP = "UD", "deep"  # the views
+UD, DEEP = "UD", "deep"  # The two views, or kinds of input tree.
 MARKER_TAGS = ("ADP", "SCONJ", "PART")
 MAX_SIBLINGS = 9
-OLDER_LABELS = {  # of UD's first version, and of spaCy
+OLDER_LABELS = {  # The labels of UD v1 and spaCy, with their UD v2 equivalents.
     "dobj": "obj",
     "nsubjpass": "nsubj:pass",
     "csubjpass": "csubj:pass",
@@ -42,10 +42,10 @@ class Decisions(ABC):
 
     @abstractmethod
     def choose(self, slot: str, node: DraftNode, key: Key) -> Outcome | None:
-        """None if the key was never seen."""
+        """The outcome for a slot of this word, or None if the key was never seen."""
 
     def read(self, node: DraftNode) -> None:
-        """A function word may come as a mere form, and a label may be of another scheme."""
+        """Normalise a given word: a function word may come as a bare form, and a label may be from another scheme."""
         vocabulary = self.vocabulary
         if not node.children and node.upos != "VERB" and (reading := vocabulary.readings.get(node.lemma)):
             if node.word.lemma is None:
@@ -81,7 +81,7 @@ class Decisions(ABC):
         self.sheet.set(node.index, COLUMNS[name], fact)
 
     def add(self, node: DraftNode, outcome: Outcome | None) -> None:
-        """Its function words, unless the word has one like them."""
+        """Add the outcome's function words, unless the word already has a dependent like the first of them."""
         if outcome and outcome.function_words:
             first, by_tag = outcome.function_words[0], self.view == UD
             alternatives = (child for child in node.children if child.label == first.label)

@@ -1,4 +1,4 @@
-"""The deep track of the Surface Realisation Shared Task: telling its trees, and deriving them from UD's."""
+"""The deep track of the Surface Realisation Shared Task: deriving its trees from UD's, or pairing them with those."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ LABELS = {
     **{name.upper(): name for name in ("root", "parataxis", "goeswith", "reparandum")},
 }
 DEEP_LABELS = {ours: theirs for theirs, listed in LABELS.items() for ours in listed.split()} | {"obl:agent": "AM"}
-ARGUMENTS = ("nsubj:pass", "obj", "ccomp", "xcomp")  # the first that a head has is its A2
+ARGUMENTS = ("nsubj:pass", "obj", "ccomp", "xcomp")  # The first of these that a head has is its A2.
 UNSAID = ("VerbForm", "Case", "Gender", "Voice", "Polarity", "ExtPos", "NumForm", "Style", "Tense", "Mood", "Definite")
 PAUSES = {":": "Par", "...": "Sus", "…": "Sus"}
 
@@ -69,7 +69,7 @@ def deep_label(node: DraftNode, gone: set[int]) -> str:
 
 
 def inverted_label(clause: DraftNode, gone: set[int]) -> str:
-    """Which argument of the clause its head is."""
+    """The inverted label of a clause that modifies a word, which says what argument of the clause that word is."""
     labels = [child.label for child in clause.children if child.index not in gone]
     if relatives := [child for child in clause.children if child.index in gone and is_relative(child)]:
         return "A1INV" if relatives[0].label == "nsubj" else "A2INV"
@@ -108,7 +108,7 @@ def deep_clause_type(root: DraftNode) -> str | None:
 
 
 def paired_examples(deep: Sequence[Sentence], treebank: Sequence[Sentence]) -> list[Example]:
-    """The task's own training input, with the trees that it was made from."""
+    """Examples that pair the shared task's deep training trees with the treebank's trees that they were made from."""
     deep, trees = [each for each in deep if each.words], gold_trees(treebank)
     if len(deep) != len(trees):
         cause = f"there are {len(deep):,} deep trees for {len(trees):,} sentences"

@@ -11,16 +11,16 @@ from .decisions import UD
 from .nodes import AUXILIARIES, REALISED, DraftNode, Features, as_features, only, written
 from .vocabulary import CLAUSE, CLAUSE_TYPES, FINITE, NEGATIVE, NONFINITE, TENSE, VERBS, Vocabulary
 
-UNLABELLED, UNTAGGED = 0.25, 0.25  # the shares of sentences that come so
+UNLABELLED, UNTAGGED = 0.25, 0.25  # The shares of sentences that come without labels, and without tags.
 UNFEATURED = (0, 0.5, 1)  # a sentence lacks one of these shares of the features that may be guessed
 KEPT = (0, 0, 0, 0.5)  # a sentence keeps one of these shares of its function words
-PLAIN = ("Tense=Pres", "Mood=Imp")  # what a main clause without a tense may be taken for
+PLAIN = ("Tense=Pres", "Mood=Imp")  # The only tense features that may be hidden from a finite main clause.
 
 
 class Example(NamedTuple):
     view: str
     words: Sequence[Word]
-    places: Sequence[int]  # of each word in the tree; -1 for one that is not in it
+    places: Sequence[int]  # Each word's index in `tree`, or -1 if it is not there.
     tree: Tree
 
 
@@ -35,14 +35,14 @@ def is_relative(node: DraftNode) -> bool:
 
 
 def is_bare(node: DraftNode) -> bool:
-    """Whether it can go without leaving a word headless. The rest of a fixed phrase goes with it."""
+    """Whether the word can be removed without leaving another headless. The rest of a fixed phrase goes with it."""
     return node.head is not None and all(
         child.label in ("fixed", "punct") and not child.children for child in node.children
     )
 
 
 def stop_of(root: DraftNode) -> DraftNode | None:
-    """The mark that ends the sentence, but for closing quotes and brackets."""
+    """The mark that ends the sentence, ignoring closing quotes and brackets."""
     marks = [child for child in root.children if child.upos == "PUNCT" and child.index > root.index]
     return next((mark for mark in reversed(marks[-3:]) if mark.lemma in CLAUSE_TYPES), None)
 
@@ -69,11 +69,11 @@ def with_dependents(gone: set[int], nodes: Sequence[DraftNode]) -> set[int]:
 
 
 def content_tree(tree: Tree, vocabulary: Vocabulary, random: Random) -> Example:
-    """As users give it: with UD's labels, and with more or less left to guess."""
+    """A tree of content words as a user might give it: with UD's labels, and a random amount left to guess."""
     nodes, keeps = DraftNode.all_of(tree), random.choice(KEPT)
     gone = {node.index for node in nodes if is_bare(node) and may_go(node, vocabulary) and random.random() >= keeps}
     gone = with_dependents(gone, nodes)
-    # Without tags, words are to be taken for a sentence and not for a heading.
+    # Only full sentences lose their tags or labels, so that untagged input is not taken for a heading.
     root, unfeatured = next(node for node in nodes if not node.head), random.choice(UNFEATURED)
     is_sentence = root.subject and (root.upos not in ("NOUN", "PROPN") or not unfeatured)
     labelled, tagged = (not is_sentence or random.random() >= share for share in (UNLABELLED, UNTAGGED))
@@ -99,7 +99,7 @@ def may_go(node: DraftNode, vocabulary: Vocabulary) -> bool:
 
 
 def folded(node: DraftNode, gone: set[int], vocabulary: Vocabulary) -> Features:
-    """Its own features, and those of its function words that are gone."""
+    """The word's own features, and those that its removed function words expressed."""
     lost = [child for child in node.children if child.index in gone]
     feats = node.feats - only(node.feats, *CLAUSE) | only(true_frame(node, vocabulary), *CLAUSE)
     if node.upos in VERBS and (FINITE in node.feats or lost):
@@ -113,13 +113,13 @@ def folded(node: DraftNode, gone: set[int], vocabulary: Vocabulary) -> Features:
 
 
 def true_frame(node: DraftNode, vocabulary: Vocabulary) -> Features:
-    """An auxiliary that a negation or a question calls for is not a feature of its own."""
+    """The clause's features, without the emphasis of an auxiliary that only a negation or a question called for."""
     frame = vocabulary.frame(node)
     return frame - {EMPHATIC} if vocabulary.has_rules else frame
 
 
 def sparse(feats: Features, node: DraftNode, random: Random, share: float, is_tagged: bool) -> Features:
-    """At random without the features that may be guessed. A word without a tag has few others."""
+    """Randomly drop the features that may be guessed. An untagged word also loses most of its other features."""
     feats = feats if is_tagged else only(feats, *REALISED, "VerbForm", "Number") - {"Number=Sing"}
     tense = only(feats, *TENSE)
     is_plain = tense & NONFINITE or written(tense) in PLAIN or (node.head and written(tense) == "Tense=Past")

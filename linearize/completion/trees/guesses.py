@@ -14,8 +14,9 @@ from .decisions import DEEP, UD, Decisions
 from .nodes import DraftNode, Outcome
 from .walk import decide
 
-OPEN_SLOTS = ("article", "marker", "modal", "pronoun")  # whose other outcomes a list offers
-BARE = 0.6  # the probability from which a noun gets no article
+# The drafts of an n-best list try the other outcomes of these slots.
+OPEN_SLOTS = ("article", "marker", "modal", "pronoun")
+BARE = 0.6  # A noun gets no article if the probability of that is at least this.
 
 Change = tuple[int, str, int]  # a word's index, a slot, and the outcome to take
 
@@ -38,11 +39,11 @@ class Guesses(Decisions):
         if slot in OPEN_SLOTS:
             self.doubts.append((node.index, slot, allowed, found))
         if slot == "article" and not self.choices.outcomes[allowed[0]].function_words and found[0] < math.log(BARE):
-            found[0] = min(found) - 1  # the articles share their odds
+            found[0] = min(found) - 1  # The articles split their probability, so take the best of them.
         return self.choices.outcomes[allowed[found.index(max(found))]]
 
     def changes(self, count: int) -> list[tuple[float, Change]]:
-        """Those that cost least, with their costs in nats."""
+        """The `count` changes of one decision that lose the least log probability, with their costs in nats."""
         others = (
             (max(found) - odd, (index, slot, outcome))
             for index, slot, allowed, found in self.doubts

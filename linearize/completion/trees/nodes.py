@@ -12,7 +12,7 @@ NO_FEATURES: Features = frozenset()
 SYNONYMS = {"Aspect=PerfProg": ("Aspect=Perf", "Aspect=Prog")}
 REALISED = ("Definite", "Tense", "Aspect", "Polarity", "Voice", "Mood", "ClauseType")
 UNMARKED = frozenset(["VerbForm=Fin", "Mood=Ind", "Voice=Act", "Polarity=Pos"])
-SUBJECTS = ("expl", "nsubj", "csubj")  # the first that a clause has counts
+SUBJECTS = ("expl", "nsubj", "csubj")  # The first of these relations that a clause has marks its subject.
 AUXILIARIES = ("aux", "cop")
 
 
@@ -33,9 +33,8 @@ class FunctionWord(NamedTuple):
 class Outcome(NamedTuple):
     value: str = ""  # a tag, a label, or features of the word itself
     function_words: tuple[FunctionWord, ...] = ()
-    order: tuple[
-        str, ...
-    ] = ()  # of a clause: the numbers of function words, "head", "subject", "negation" and "question"
+    # A clause's order lists the indices of function words, "head", "subject", "negation" and "question".
+    order: tuple[str, ...] = ()
 
 
 NOTHING = Outcome()
@@ -44,8 +43,8 @@ NOTHING = Outcome()
 class DraftNode(Node):
     """A given word. Its tag, label and features start as given, and decisions fill them in."""
 
-    size = 1  # of its subtree
-    frame, chain = NO_FEATURES, NOTHING  # of a clause
+    size = 1  # The number of words in its subtree.
+    frame, chain = NO_FEATURES, NOTHING  # For the head of a clause: the clause's features, and its auxiliaries.
     lost = NO_FEATURES  # the given features that cannot be realised
 
     def __init__(self, word: Word, index: int) -> None:
@@ -68,7 +67,7 @@ class DraftNode(Node):
 
 @lru_cache(CACHED)
 def as_features(feats: str | None) -> Features:
-    """`Aspect=Perf,Prog` counts as two."""
+    """Parse a FEATS string. `Aspect=Perf,Prog` counts as two features."""
     found: set[str] = set()
     for feature in (feats or "").replace(" ", "").split("|"):
         name, _, listed = feature.partition("=")

@@ -1,4 +1,4 @@
-"""The right decisions for a training example, read off its tree."""
+"""The oracle: the correct decisions for a training example, read off its gold tree."""
 
 from collections.abc import Callable, Iterable
 from unicodedata import category
@@ -13,7 +13,8 @@ from .nodes import AUXILIARIES, NOTHING, DraftNode, FunctionWord, Outcome, only,
 from .punctuation import inner_marks
 from .vocabulary import CLAUSE, CLAUSE_TYPES, TENSE, Vocabulary
 
-OWN = ("Definite", "PronType", "Polarity", *TENSE)  # a function word has its other features by agreement
+# A function word keeps these features, and gets its others by agreement.
+OWN = ("Definite", "PronType", "Polarity", *TENSE)
 OPENING = ("¿", "¡")
 
 Lesson = Callable[["Oracle", str, DraftNode, Key, Outcome], None]
@@ -70,18 +71,21 @@ class Oracle(Decisions):
         return Outcome("", as_function_words(self.stops(gone)))
 
     def usual_conjunction(self) -> tuple[FunctionWord, ...]:
-        """Any conjunct may be asked for a list's conjunction, which the tree has on its last."""
+        """The commonest conjunction, for a conjunct that has none: a gold tree has it only on the last of a list."""
         return tuple(FunctionWord(lemma, "CCONJ", "", "", "cc") for lemma in self.vocabulary.guessed["cc"])
 
     def plain_stop(self, root: DraftNode, kind: str) -> Outcome | None:
-        """Just the mark of that kind of clause; None if the sentence lacks it. A fragment has a full stop or none."""
+        """The final mark of that kind of clause, or None if the sentence lacks it.
+
+        A fragment has a full stop or nothing.
+        """
         stop, opening = stop_of(root), [node for node in root.children if node.lemma in OPENING]
         if stop and CLAUSE_TYPES[stop.lemma] == (kind or "Dec"):
             return Outcome("", as_function_words([*(node for node in opening if node.index not in self.given), stop]))
         return None if kind else NOTHING
 
     def stops(self, gone: list[DraftNode]) -> list[DraftNode]:
-        """The last mark, unless it closes a quotation or a bracket; and one that opens a Spanish question."""
+        """The marks to add: the final one, ignoring closing quotes and brackets, and one opening a Spanish question."""
         last = next((node for node in reversed(self.gold) if not is_paired(node.word.form)), self.gold[-1])
         return [node for node in gone if node.lemma in OPENING] + [last] * (
             last.upos == "PUNCT" and last.index not in self.given

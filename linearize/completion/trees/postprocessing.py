@@ -1,4 +1,4 @@
-"""What follows the ordering of a completed tree: its inner marks, and the given words' own annotation again."""
+"""Post-processing of an ordered, completed tree: adding inner punctuation and restoring the given annotation."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from .decisions import DEEP, UD
 from .nodes import FunctionWord
 from .punctuation import GAP, inner_marks
 
-SILENT = "_"  # the lemma of a subject that a deep file has, and its sentence lacks
+SILENT = "_"  # In a deep file, this is the lemma of a subject that is not pronounced.
 NO_WORD = Word()
 EAGERNESS = {UD: 0.0, DEEP: 0.5}  # nats in favour of adding a mark
 

@@ -1,4 +1,4 @@
-"""Drafts for a tree of content words: the likeliest decisions, and for a list those with one decision changed."""
+"""Drafts for a tree of content words: the likeliest decisions and, for an n-best list, variants with one changed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -29,7 +29,7 @@ class TreeProposer:
         self.completer, self.inflector, self.language, self.tuning = completer, inflector, language, tuning
 
     def drafts(self, sentence: Sentence, words: Sequence[Word], budget: Budget, count: int) -> list[Draft]:
-        """`words` are the sentence's, each with a head."""
+        """The drafts, best first. `words` are the sentence's words, each with a head."""
         words = [self.with_features(word) if word.xpos and not word.feats else word for word in words]
         best = Guesses(words, self.completer, self.language, None)
         drafts = [self.draft(sentence, best, 0)._replace(warnings=list(unrealised(best.nodes)))]
@@ -50,7 +50,10 @@ class TreeProposer:
         return Draft(words, postprocessor.postprocessed, -self.tuning.completion_weight * cost)
 
     def within_constraints(self, sentence: Sentence, builder: Builder, nodes: Sequence[DraftNode]) -> list[Word]:
-        """The user's constraints count for more than the order of a clause, and if need be than all added words."""
+        """The built words, made to satisfy the user's constraints.
+
+        On a conflict, the order within clauses is dropped first, and then all added words.
+        """
         words = builder.words()
         if len(words) > MAX_WORDS:
             raise error_at(sentence, 0, f"completed, the sentence has more than {MAX_WORDS:,} words; split it")
@@ -66,7 +69,7 @@ class TreeProposer:
 
 
 def unrealised(nodes: Sequence[DraftNode]) -> Iterator[tuple[int, str]]:
-    """The warnings, each with its word's index."""
+    """Warnings about features that could not be realised, each with its word's index."""
     for node in nodes:
         for feature in sorted(node.lost):
             yield node.index, f"a word has {feature}, which the model cannot realise here"

@@ -1,6 +1,6 @@
-"""The marks inside a sentence, which are decided once the words are in order.
+"""Punctuation inside a sentence, which is decided once the words are in order.
 
-A gap lies between two members of one family, and its mark hangs on the one that is further from the head.
+A gap lies between two siblings, or a head and a dependent, and its mark is attached to the one further from the head.
 Quotation marks and brackets are never added.
 """
 
@@ -16,13 +16,12 @@ from .templates import GAP_COLUMNS, GAP_TEMPLATES, SIZES, Fact
 
 GAP = "gap"  # the slot
 
-Decide = Callable[
-    [int, Key, Callable[[], bytes]], FunctionWord | None
-]  # for the word after a gap, its key and its features
+# A Decide takes the index of the word after a gap, the gap's key and its features.
+Decide = Callable[[int, Key, Callable[[], bytes]], FunctionWord | None]
 
 
 def inner_marks(words: Sequence[Word], language: Language, decide: Decide) -> dict[int, tuple[FunctionWord, int]]:
-    """By the index of the word after it: each mark, with the index of its head."""
+    """Each mark to insert and the index of its head, keyed by the index of the word that follows the mark."""
     heads, last = [(word.head or 0) - 1 for word in words], len(words) - 1
     starts, ends = extents(heads)
     forms = [word.form.lower() for word in words]
@@ -47,7 +46,7 @@ def inner_marks(words: Sequence[Word], language: Language, decide: Decide) -> di
 
 
 def phrases_at(index: int, edges: Sequence[int], heads: Sequence[int]) -> list[int]:
-    """The word, and those above it whose phrases have it as that edge."""
+    """The word, and those of its ancestors whose phrases start or end at it, according to `edges`."""
     found = [index]
     while (head := heads[found[-1]]) >= 0 and edges[head] == index:
         found.append(head)

@@ -1,10 +1,10 @@
-"""The features of the decisions. Word 0 is the one decided for, 1 its head, and 2 the head's head."""
+"""The feature templates of the decisions. Word 0 is the word being decided, 1 its head, and 2 the head's head."""
 
 from linearize.core._word import MAX_WORDS
 from ._features import Templates
 
 Fact = str | int | None
-SIZES = [0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6] + [7] * 2 * MAX_WORDS  # the class of a number of words
+SIZES = [0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6] + [7] * 2 * MAX_WORDS  # Maps a number of words to its bucket.
 
 # `given` is the label as it came. `parts` names the given labels of the dependents, and `marker` is a preposition.
 FACTS = "lemma view upos given label feats size side parts marker frame definite number type key"

@@ -1,4 +1,4 @@
-"""What a treebank says of its function words, and what such words say of their head."""
+"""What a treebank shows about its function words, and which features of their heads they express."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,24 +18,25 @@ FINITE, INFINITIVE, PARTICIPLE, GERUND = "VerbForm=Fin", "VerbForm=Inf", "VerbFo
 NONFINITE = frozenset([INFINITIVE, PARTICIPLE, GERUND])
 VERBS = ("VERB", "AUX")
 CLAUSE_TYPES = {".": "Dec", "?": "Int", "!": "Exc", "。": "Dec", "\uff1f": "Int", "\uff01": "Exc", "\u061f": "Int"}
-# Function words may stand for these, in a treebank that never has them as features.
+# Function words may express these features even if the treebank never has them as features.
 FOLDED = {NEGATIVE, PASSIVE, PERFECT, PROGRESSIVE, *UNMARKED, *(f"ClauseType={kind}" for kind in CLAUSE_TYPES.values())}
 DECLINING, DECLINED = ("NOUN", "ADJ", "ADV"), as_features("Number=Plur|Number=Ptan|Degree=Cmp|Degree=Sup")
-NEGATOR_SHARE = 0.15  # a rarer one, such as French "jamais", says more than "not"
-GUESSED = {"case": 12, "mark": 2, "cc": 1}  # how many of the commonest may be added unasked
+# A negator needs this share of negations; a rarer one, such as French "jamais", means more than "not".
+NEGATOR_SHARE = 0.15
+GUESSED = {"case": 12, "mark": 2, "cc": 1}  # For each relation, how many of its commonest words may be added unasked.
 
 
 @dataclass
 class Vocabulary:
     meanings: dict[str, str]  # for an auxiliary, the feature that it stands for
     negators: list[str]
-    negatives: list[str]  # beside which no negator is needed
+    negatives: list[str]  # Negative words, beside which no negator is needed.
     copulas: list[str]
     question_words: list[str]
     guessed: dict[str, list[str]]  # by relation
     readings: dict[str, list[str]]  # for the form of a function word: its lemma, UPOS and features
     possessives: dict[str, str]  # the lemma that the treebank has for the possessive of a pronoun
-    inflected: list[str]  # plurals and degrees, which the deep files may have for lemmas
+    inflected: list[str]  # Plural and comparative forms, which the deep files may give as lemmas.
     labels: list[str]
     features: list[str]  # all that the model can realise
     has_rules: bool = False
@@ -44,7 +45,8 @@ class Vocabulary:
     def learn(cls, trees: Sequence[Tree]) -> Self:
         nodes = [node for tree in trees for node in DraftNode.all_of(tree)]
         negative = (node for node in nodes if NEGATIVE in node.feats and node.relation == "advmod")
-        negators = Counter(node.lemma for node in negative if node.lemma == node.word.form.lower())  # not by a prefix
+        # This excludes words that are negated by a prefix.
+        negators = Counter(node.lemma for node in negative if node.lemma == node.word.form.lower())
         common = [lemma for lemma, count in negators.items() if count >= NEGATOR_SHARE * negators.total()]
         lone = (
             node for node in nodes if node.label == "aux" and len((node.head or node).dependents(*AUXILIARIES)) == 1
@@ -68,7 +70,7 @@ class Vocabulary:
 
     @classmethod
     def unpack(cls, table: Any) -> Self:
-        """With each value checked to be what it should."""
+        """Load the table of a model file, forcing each value to its expected type."""
         names = "negators", "negatives", "copulas", "question_words", "inflected", "labels", "features"
         lists = {name: [*map(str, table[name])] for name in names}
         return cls(
@@ -95,7 +97,7 @@ class Vocabulary:
         return node.lemma in self.negators and node.relation == "advmod"
 
     def meaning(self, auxiliary: DraftNode | FunctionWord) -> str:
-        """Nothing for a copula or a passive."""
+        """The feature that an auxiliary expresses; empty for a copula or a passive auxiliary."""
         if auxiliary.relation == "cop" or auxiliary.label == "aux:pass":
             return ""
         return self.meanings.get(auxiliary.lemma, f"Auxiliary={auxiliary.lemma}")
@@ -104,7 +106,7 @@ class Vocabulary:
         """The features of a word's clause, from its own and from its dependents. A finite one has no VerbForm."""
         own, auxiliaries = only(node.feats, *CLAUSE), node.dependents(*AUXILIARIES)
         if PARTICIPLE in own:
-            own -= {PASSIVE}  # which an auxiliary or a label must show
+            own -= {PASSIVE}  # Only an auxiliary or a label counts as evidence of a passive.
         if auxiliaries:
             first = min(auxiliaries, key=finiteness)
             meant = as_features("|".join(map(self.meaning, auxiliaries)))
@@ -124,7 +126,7 @@ class Vocabulary:
 
 
 def finiteness(auxiliary: DraftNode) -> tuple[bool, bool, bool]:
-    """Lowest for the auxiliary that comes first in its chain."""
+    """A sort key that is lowest for the auxiliary that comes first in its chain."""
     feats = auxiliary.feats
     return bool(feats & NONFINITE) or not feats, INFINITIVE not in feats, "Tense=Past" in feats
 
@@ -134,7 +136,7 @@ def meaning(auxiliary: DraftNode) -> str:
 
 
 def aspect_of(verb: Features) -> str | None:
-    """That which this form of a verb has after an auxiliary."""
+    """The aspect that this form of a verb expresses after an auxiliary."""
     if PARTICIPLE in verb or GERUND in verb:
         return PROGRESSIVE if GERUND in verb or "Tense=Pres" in verb else PERFECT
     return None

@@ -54,13 +54,16 @@ def complete_word(tree: Decisions, node: DraftNode, states_articles: bool) -> No
 
 
 def is_singular(tree: Decisions, noun: DraftNode) -> bool:
-    """A lemma is, unless a feature or a word that it agrees with says otherwise."""
+    """Whether a noun given as a lemma is singular, as it is unless a tag, feature or determiner may say otherwise."""
     is_open = noun.word.lemma and not noun.word.xpos and not noun.value("Number")
     return bool(is_open) and SINGULAR in tree.vocabulary.known and not noun.dependents("det", "nummod")
 
 
 def add_article(tree: Decisions, node: DraftNode, wanted: str) -> None:
-    """`wanted` is the given definiteness, or else says whether other words have theirs."""
+    """Choose the article.
+
+    `wanted` is the given definiteness. Without one, it is "rare" if other words have theirs given, and otherwise empty.
+    """
     asked, found = only(node.feats, "Definite"), None
     if tree.view == UD and (given := next((child for child in node.children if child.label == "det"), None)):
         usual = as_features(tree.vocabulary.readings.get(given.lemma, [""] * 3)[2])
@@ -75,7 +78,7 @@ def add_article(tree: Decisions, node: DraftNode, wanted: str) -> None:
 
 
 def add_marker(tree: Decisions, node: DraftNode) -> None:
-    """A preposition, or what introduces a clause."""
+    """Choose a preposition, or the word that introduces a clause."""
     if tree.view == UD and (node.dependents("case") or "ADP" in (node.upos, node.head and node.head.upos)):
         return
     found = tree.choose("marker", node, (tree.view, node.label or "", INFINITIVE * (INFINITIVE in node.frame)))
@@ -85,7 +88,7 @@ def add_marker(tree: Decisions, node: DraftNode) -> None:
 
 
 def embed(tree: Decisions, node: DraftNode, head: DraftNode) -> None:
-    """A question or an exclamation below the root, which alone has a mark."""
+    """Handle a question or an exclamation below the root, where no final mark can express it."""
     if node.relation in MAIN_CLAUSES:
         found = NOTHING if clause_type(node) == clause_type(head) else None
     elif node.dependents("mark") or any(map(tree.vocabulary.asks, [node, *node.children])):
@@ -97,7 +100,7 @@ def embed(tree: Decisions, node: DraftNode, head: DraftNode) -> None:
 
 
 def add_conjunction(tree: Decisions, node: DraftNode) -> None:
-    """One for a whole list."""
+    """Add one conjunction to a coordination that has none, on its last conjunct."""
     conjuncts = node.dependents("conj")
     if conjuncts and not any(each.dependents("cc") for each in [node, *conjuncts]):
         last = max(conjuncts, key=lambda each: each.word.lin or 0)

@@ -1,4 +1,4 @@
-"""Which features agree over which links, as a treebank has it."""
+"""Learning from a treebank which features agree across which dependency links."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,13 +12,13 @@ from .backoff import Case, answers, checked, learn_rules
 from .links import Link, as_tree, links_of
 from .tags import Tags, features, tags_of, with_features
 
-MIN_GAIN = 0.6  # the share of the disagreements by chance that must be absent, for a feature to agree
+MIN_GAIN = 0.6  # A feature agrees if Cohen's kappa is above this: the share of chance disagreements that are absent.
 MIN_CASES = 3
-MIN_GAINED = 2  # right values, for an exception
+MIN_GAINED = 2  # An exception to a rule must get this many more values right.
 
 
 class Agreement:
-    """Its table has, for each link and feature that agrees, rules for the value. Without one, it is the source's.
+    """The table has rules for the value of each feature that agrees across a link. If none applies, it is copied.
 
     English has {"subject verb ": {"Number": {"and Sing": "Plur"}, "Person": {"upos NOUN": "3"}}} and more.
     """
@@ -34,7 +34,7 @@ class Agreement:
                 yield name, value
 
     def supplied(self, tree: Tree) -> Tree:
-        """The tree with all that agreement says of its determiners: French l' has no gender in some treebanks."""
+        """The tree with its determiners' features filled in by agreement: French l' has no gender in some treebanks."""
         nodes, words = as_tree(tree), list(tree)
         for index, word in enumerate(tree):
             for link in links_of(nodes[index]) if word.feats and word.upos == "DET" else ():
@@ -46,7 +46,7 @@ class Agreement:
 
 
 def situations(link: Link, source: Word, tags: Tags, name: str) -> Iterator[list[str]]:
-    """What may decide a value: chains of contexts, with the most telling last."""
+    """The contexts that may decide a feature's value, as chains that end with the most specific."""
     if value := features(tags).get(name):
         yield [f"has {value}"]
     else:
@@ -80,7 +80,7 @@ def learn_agreement(trees: Sequence[Tree]) -> dict[str, Any]:
 
 
 def agrees(pairs: Counter[tuple[str, str]]) -> bool:
-    """By Cohen's kappa."""
+    """Whether the paired values agree more than by chance, as measured by Cohen's kappa."""
     ours, theirs, total = Counter[str](), Counter[str](), pairs.total()
     for (value, other), count in pairs.items():
         ours[value] += count

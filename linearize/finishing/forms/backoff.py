@@ -8,11 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 Rules = Mapping[str, str]
-Case = tuple[Sequence[str], str]  # ever narrower contexts, and the answer
+Case = tuple[Sequence[str], str]  # Contexts from the most general to the most specific, and the answer.
 
 
 def learn_rules(cases: Iterable[Case], support: int = 1) -> dict[str, str]:
-    """A context gets a rule only where that gains `support` right answers over the vaguer ones."""
+    """A context gets a rule only if that gives `support` more right answers than the more general rules do."""
     rules: dict[str, str] = {}
     groups: list[tuple[list[Case], int, str | None]] = [(list(cases), 0, None)]
     while groups:
@@ -34,10 +34,10 @@ def learn_rules(cases: Iterable[Case], support: int = 1) -> dict[str, str]:
 
 
 def answers(rules: Rules, contexts: Sequence[str]) -> Iterator[str]:
-    """Those of the rules that apply, most specific first."""
+    """The answers of the rules that apply, most specific first."""
     return (rules[context] for context in reversed(contexts) if context in rules)
 
 
 def checked(rules: Rules) -> dict[str, str]:
-    """Rules from a model file, which may hold anything."""
+    """Copy rules with their answers forced to strings, since a model file may hold anything."""
     return {context: str(answer) for context, answer in rules.items()}

@@ -1,13 +1,13 @@
-"""Forms of unseen lemmas, by analogy with the seen ones that end most alike."""
+"""Inflecting unseen lemmas by analogy with the seen lemmas that have the most similar endings."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 MAX_ENDING = 5
-MAX_LETTERS = 100  # of a word, that are searched for an edit
-PRIOR = 2  # how many lemmas a vaguer ending is worth
-MIN_STEM = 3  # for a change at the start to count as one
+MAX_LETTERS = 100  # Only this many letters of a word are searched for an edit.
+PRIOR = 2  # In smoothing, the estimate from a shorter ending counts as this many lemmas.
+MIN_STEM = 3  # A shared stem must be this long for a change before it to count as a change of prefix.
 
 
 class Edit(NamedTuple):
@@ -35,7 +35,7 @@ def find_edit(lemma: str, form: str) -> Edit:
 
 
 class Analogies:
-    """Of one combination of tags and features."""
+    """The edits from lemma to form, counted by the lemma's ending, for one combination of tags and features."""
 
     def __init__(self, forms: Mapping[str, str]) -> None:
         self.edits: dict[str, Counter[Edit]] = defaultdict(Counter)
@@ -45,7 +45,7 @@ class Analogies:
                 self.edits[ending][edit] += 1
 
     def inflect(self, lemma: str) -> tuple[float, str]:
-        """The likeliest form, after its probability. Each ending's counts are smoothed with those of vaguer ones."""
+        """The probability of the likeliest form, and that form. Counts are smoothed with those of shorter endings."""
         shares: dict[Edit, float] = {}
         for ending in endings(lemma):
             counts = {edit: count for edit, count in self.edits.get(ending, {}).items() if edit.fits(lemma)}

@@ -1,7 +1,7 @@
 """Whether a form is right as it stands: a lemma where the tags ask for the base form, or a given form that fits them.
 
 A given form may be left over from before an edit, as `sleeps` is once its tag is changed to VBD. So it stays only if
-something speaks for it.
+the treebank or the lexicon supports it.
 """
 
 import re
@@ -16,17 +16,18 @@ from .tags import CACHED, TYPO, Tags, conflicts, features, tag_features
 BASE_CLASSES = ("NOUN", "PROPN", "ADJ", "ADV", "VERB", "NUM", "INTJ", "SYM", "X", None)
 BASE_FEATURES = {"Number": "Sing", "Case": "Nom", "Degree": "Pos", "VerbForm": "Inf"}
 LEXICAL_FEATURES = ("NumType", "NumForm", "Foreign", "ExtPos", "NameType", "PronType")  # These change no form.
-NOUN_FEATURES = ("Gender", "Animacy")  # Nor do these on a noun.
+NOUN_FEATURES = ("Gender", "Animacy")  # These change no form of a noun.
 FREE_FEATURES = frozenset(["Typo", "Abbr", "Style"])  # With these, any spelling may be meant.
-MIN_PLAIN, MIN_BASE_LEMMAS = 0.9, 10  # the share of lemmas that are their own form under base tags, and their number
-MIN_LEMMAS = 2  # that must show an ending, for it to count as one of its tags
+# Tags ask for the base form if this share of their lemmas is unchanged, among at least this many lemmas.
+MIN_PLAIN, MIN_BASE_LEMMAS = 0.9, 10
+MIN_LEMMAS = 2  # An edit is accepted for a set of tags if this many lemmas show it.
 SEPARATORS = re.compile(r"(?<=\w)[-.,](?=\w)|(?<=\w)\.$")
 
 Spell = Callable[[str, Tags], list[str]]
 
 
 class GivenForms:
-    """All lemmas and forms are as the tables have them."""
+    """All lemmas and forms passed to this class must be normalised with `as_key`."""
 
     def __init__(self, speller: Speller, spell: Spell) -> None:
         self.table, self.paradigms, self.spell = speller.table, speller.paradigms, spell
@@ -35,7 +36,7 @@ class GivenForms:
         self.edits_of = cache(self.find_edits_of)
 
     def find_is_base(self, tags: Tags) -> bool:
-        """Whether the tags are those of a dictionary's form, and the treebank's lemmas agree."""
+        """Whether the tags ask for the citation form, both by their features and by the treebank's evidence."""
         if not has_base_features(tags):
             return False
         cells = (self.table.forms[other] for other in self.alike(tags) if FREE_FEATURES.isdisjoint(features(other)))
@@ -43,11 +44,11 @@ class GivenForms:
         return len(is_plain) >= MIN_BASE_LEMMAS and sum(is_plain) >= MIN_PLAIN * len(is_plain)
 
     def alike(self, tags: Tags) -> Iterator[Tags]:
-        """The treebank's tags that contradict these in nothing."""
+        """The treebank's sets of tags that are compatible with these."""
         return (other for other in self.table.forms if are_compatible(tags, other))
 
     def find_fits(self, form: str, lemma: str, tags: Tags) -> bool:
-        """For a form other than the lemma."""
+        """Whether a form other than the lemma is acceptable under these tags."""
         usual = [lemma] if self.is_base(tags) else self.spell(lemma, tags)
         if plain(form) in map(plain, usual) or not FREE_FEATURES.isdisjoint(features(tags)):
             return True
@@ -60,7 +61,7 @@ class GivenForms:
         return not self.is_base(tags) and find_edit(lemma[:MAX_LETTERS], form[:MAX_LETTERS]) in self.edits(tags)
 
     def is_seen(self, form: str, lemma: str, tags: Tags) -> bool:
-        """Whether it is the lemma's usual form under some tags that say all of these, and perhaps more."""
+        """Whether the form is the lemma's usual one under some set of tags that includes all of these."""
         fuller = (
             other for other in self.table.tags_of.get(lemma, ()) if tag_features(tags) <= self.table.tag_features[other]
         )
@@ -93,7 +94,7 @@ class GivenForms:
         return known.union(self.paradigms.cells[place].exceptions.values() if place else ())
 
     def is_inflected_lemma(self, lemma: str, tags: Tags, is_text: bool, share: Callable[[str], float]) -> bool:
-        """Whether a parser has left a form as its own lemma, as with `schoolchildren`. It takes no second ending."""
+        """Whether a parser left an inflected form, such as `schoolchildren`, as the lemma. It gets no second ending."""
         if self.table.seen(lemma, tags) or share(self.spell(lemma, tags)[0]):
             return False
         if any(are_compatible(tags, other) for other in self.table.tags_of.get(lemma, ())):
@@ -114,7 +115,7 @@ def has_base_features(tags: Tags) -> bool:
 
 
 def are_compatible(tags: Tags, other: Tags) -> bool:
-    """An XPOS says more than a UPOS, on which parsers differ."""
+    """Whether two sets of tags may describe the same form. XPOS decides before UPOS, on which parsers differ."""
     if conflicts(tags, other):
         return False
     if tags[1] and other[1]:
@@ -127,5 +128,5 @@ def has(forms: list[str], form: str) -> bool:
 
 
 def plain(form: str) -> str:
-    """Without the differences between `1,000` and `1000`, `p.m.` and `pm`, and the two apostrophes."""
+    """Normalise a form, so that `1,000` equals `1000`, `p.m.` equals `pm`, and the two apostrophes are equal."""
     return SEPARATORS.sub("", form.replace("’", "'"))

@@ -1,4 +1,4 @@
-"""The inflector's tables, from a treebank and a lexicon."""
+"""Learning the inflector's tables from a treebank and a lexicon."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -20,7 +20,7 @@ from .suffixes import Suffixes, learn_suffixes, split
 from .tags import TYPO, Tags, as_key, listed, tag_features, tags_of, with_features
 
 Sightings = Mapping[Tags, Mapping[str, Counter[str]]]  # how often each lemma has each form
-MIN_ALTERNATIVE = 2  # sightings of a further form, for the context to consider it; or of any, to overrule a lexicon
+MIN_ALTERNATIVE = 2  # A form must occur this often to be an alternative to the commonest one, or to override a lexicon.
 MAX_ALTERNATIVES = 6
 CAPITALS_ODDS = 5
 IMPERFECT = {"Aspect=Imp", "Tense=Past"}  # as UniMorph has it; some treebanks say Tense=Imp
@@ -29,7 +29,7 @@ MIN_DOTLESS = 0.02  # the share of words with that letter, in a language that ha
 
 
 def learn_tables(trees: Sequence[Tree], lexicon: Lexicon) -> tuple[dict[str, Any], Weights | None]:
-    """With the weights that compose suffixes, in a language that stacks them."""
+    """The tables, and the weights that compose suffixes if the language is agglutinative."""
     words = [word for tree in trees for word in tree]
     dotted = sum(DOTLESS in word.form for word in words) > MIN_DOTLESS * len(words)
     key = partial(as_key, dotted=dotted)
@@ -65,7 +65,7 @@ def learn_tables(trees: Sequence[Tree], lexicon: Lexicon) -> tuple[dict[str, Any
 
 
 def learn_spelling(sightings: Sightings, lexicon: Lexicon, key: Callable[[str], str]) -> dict[str, Any]:
-    """The tables of a Speller. `key` lower-cases."""
+    """The tables of a Speller. `key` normalises a lemma or form to lower case."""
     forms = {tags: {lemma: alternatives(seen) for lemma, seen in lemmas.items()} for tags, lemmas in sightings.items()}
     cells = adapted(lexicon, sightings, key)
     places = Paradigms([(upos, feats, {}, {}) for upos, _, feats in cells], forms)
@@ -119,7 +119,7 @@ def learn_composing(rows: Any) -> tuple[dict[str, Any] | None, Weights | None]:
 
 
 def adapted(lexicon: Lexicon, sightings: Sightings, key: Callable[[str], str]) -> dict[Tags, dict[str, list[str]]]:
-    """Each lemma's forms, in the terms of the treebank."""
+    """The lexicon's forms by tags and lemma, with the features converted to the treebank's conventions."""
     has_imperfect = any("Tense=Imp" in tag_features(tags) for tags in sightings)
     cells: dict[Tags, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for tags, entries in lexicon.forms.items():

@@ -42,7 +42,7 @@ UNIMORPH = {
 
 
 class Lexicon(NamedTuple):
-    forms: dict[Tags, list[tuple[str, str]]]  # lemmas with forms; of several, the first is preferred
+    forms: dict[Tags, list[tuple[str, str]]]  # Pairs of lemma and form; a lemma's first form is preferred.
     onsets: dict[str, str]
 
 
@@ -86,7 +86,8 @@ def parse_tags(description: str) -> Tags | None:
         elif item in UNIMORPH:
             feats |= UNIMORPH[item]
         else:
-            other.append(f"{item}=Yes")  # which keeps the form apart from those without the tag
+            # An unknown tag becomes a feature, to keep the form apart from those without it.
+            other.append(f"{item}=Yes")
     if "V" in items and feats.keys() & {"Tense", "Mood", "Person"}:
         feats.setdefault("VerbForm", "Fin")
     if "V" in items and "Person" in feats:

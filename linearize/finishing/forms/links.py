@@ -1,4 +1,4 @@
-"""The words that a word might agree with, in a tree of the UD or the ClearNLP scheme. Their order has no say."""
+"""Finding the words that a word might agree with, in a UD or ClearNLP tree. Word order is ignored."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,12 +7,13 @@ from linearize.core.sentence import Word
 from linearize.core.tree import Node
 from linearize.english.words import RELATIVE_TAGS
 
-SUBJECTS = ("nsubj", "nsubjpass", "attr", "csubj", "csubjpass", "expl")  # the first that a clause has counts
+# The first of these relations that a clause has marks its subject.
+SUBJECTS = ("nsubj", "nsubjpass", "attr", "csubj", "csubjpass", "expl")
 AUXILIARIES = ("aux", "auxpass", "cop")
 RELATIVE_CLAUSES = ("acl", "relcl")
 VERBS = ("VERB", "AUX", None)
-MAX_AUXILIARIES = 4  # of one kind that tell a role
-MAX_STEPS = 20  # up a chain of conjuncts
+MAX_AUXILIARIES = 4  # At most this many auxiliaries of each relation are used to describe a word's role.
+MAX_STEPS = 20  # A chain of conjuncts is followed for at most this many steps.
 
 
 class Link(NamedTuple):
@@ -22,7 +23,7 @@ class Link(NamedTuple):
 
 
 def as_tree(words: Sequence[Word]) -> list[Node]:
-    """Some schemes write their labels in capitals."""
+    """The words as nodes with lower-cased relations, since some schemes write their labels in capitals."""
     nodes = Node.all_of(words)
     for node in nodes:
         node.relation = node.relation.lower()
@@ -30,7 +31,7 @@ def as_tree(words: Sequence[Word]) -> list[Node]:
 
 
 def siblings(head: Node, relation: str) -> list[Node]:
-    """The dependents with that relation, in an order that owes nothing to the input's."""
+    """The dependents with that relation, sorted so that the order of the input does not matter."""
     found = head.dependents(relation)
     return sorted(found, key=description) if len(found) > 1 else found
 
@@ -46,7 +47,10 @@ def first_dependent(head: Node, *relations: str) -> Node | None:
 
 
 def roles_of(node: Node) -> tuple[str, ...]:
-    """What tells a finite verb from a participle, say, where its features do not. The most telling comes last."""
+    """The word's syntactic roles, most specific last.
+
+    They tell, say, a finite verb from a participle where the features do not.
+    """
     clause = node.head if node.head and node.relation in AUXILIARIES else node
     auxiliaries = (each for name in AUXILIARIES for each in siblings(clause, name)[:MAX_AUXILIARIES])
     if node.word.upos not in VERBS or not (
@@ -57,9 +61,9 @@ def roles_of(node: Node) -> tuple[str, ...]:
 
 
 def links_of(node: Node) -> Iterator[Link]:
-    """A link's name says all on which it may depend whether the two agree."""
+    """The links across which the word may agree. A link's name encodes all that decides whether the two words agree."""
     upos, head = node.word.upos, node.head
-    if upos in ("NOUN", "PROPN", "PRON"):  # These set the features.
+    if upos in ("NOUN", "PROPN", "PRON"):  # Nouns and pronouns are the sources of agreement, not its targets.
         return
     is_auxiliary = node.relation in AUXILIARIES
     subject = subject_of(head if head and is_auxiliary else node)
@@ -74,7 +78,7 @@ def links_of(node: Node) -> Iterator[Link]:
 
 
 def subject_of(clause: Node) -> Node | None:
-    """A conjunct may share that of the first, and a relative pronoun stands for the noun."""
+    """The clause's subject. A conjunct may share the first conjunct's, and a relative pronoun stands for its noun."""
     subject = None
     for _ in range(MAX_STEPS):
         subject = subject or first_dependent(clause, *SUBJECTS)
@@ -90,7 +94,7 @@ def is_relative(word: Word) -> bool:
 
 
 def conjunction_of(node: Node) -> str | None:
-    """It hangs on the first conjunct or on a later one."""
+    """The lemma of the conjunction that coordinates the word, which may depend on the first conjunct or a later one."""
     for _ in range(MAX_STEPS):
         if not (conjuncts := siblings(node, "conj")):
             break

@@ -1,6 +1,7 @@
 """Words whose lemmas list their morphemes, as in Korean: 펼치+었+으나 is written 펼쳤으나.
 
-Syllables are taken apart into letters. At each joint, the letters around it decide which of them give way, and to what.
+Syllables are decomposed into letters. At each morpheme boundary (a joint), the surrounding letters decide which of them
+are replaced, and by what.
 """
 
 from collections import defaultdict
@@ -13,14 +14,14 @@ from .backoff import Case, answers, checked, learn_rules
 from .edits import MAX_LETTERS
 
 JOINT = "+"
-MIN_SHARE = 0.05  # of a treebank's lemmas that list morphemes, for it to be a habit
+MIN_SHARE = 0.05  # Rules are learnt only if this share of a treebank's lemmas list morphemes.
 WINDOWS = ((0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 3), (3, 3), (4, 4), (6, 5))  # letters before and after
 MARGIN = " " * max(map(max, WINDOWS))
-REACH = 3  # letters from a joint, within which a change belongs to it
+REACH = 3  # A change within this many letters of a joint belongs to that joint.
 
 
 class Joints:
-    """A rule's answer is how many letters go before the joint, how many after it, and what stands for them."""
+    """A rule gives the numbers of letters to remove before and after the joint, and the text that replaces them."""
 
     def __init__(self, rules: Any) -> None:
         self.rules = checked(rules)

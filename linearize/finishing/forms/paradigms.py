@@ -9,14 +9,14 @@ from .backoff import answers, checked, learn_rules
 from .edits import MAX_LETTERS, Edit, endings, find_edit
 from .tags import CACHED, Tags, conflicts, features, listed
 
-MIN_SUPPORT = 3  # lemmas that a spelling rule must gain
+MIN_SUPPORT = 3  # A spelling rule must get this many more lemmas right.
 
 
 class Cell:
     """One place in the paradigms, such as the plural of nouns."""
 
     def __init__(self, rules: Any, exceptions: Any, variants: Any = None) -> None:
-        """`variants` has the further forms of some lemmas, which are right but are never made."""
+        """`variants` has further forms of some lemmas, which are accepted as input but never generated."""
         self.variants = {lemma: [*map(str, forms)] for lemma, forms in (variants or {}).items()}
         self.rules, self.exceptions = checked(rules), checked(exceptions)
         self.edits = {rule: Edit(*rule.split("\t")) for rule in set(self.rules.values())}
@@ -35,7 +35,7 @@ class Cell:
         if lemma in self.exceptions:
             return self.exceptions[lemma]
         first, hyphen, last = lemma.rpartition("-")
-        if first and last:  # re-run goes as run does
+        if first and last:  # A compound such as re-run inflects like its last part.
             return first + hyphen + self.inflect(last)
         edits = (self.edits[rule] for rule in answers(self.rules, endings(lemma)))
         return next((edit.apply(lemma) for edit in edits if edit.fits(lemma)), lemma)
@@ -51,7 +51,7 @@ class Paradigms:
         self.place = lru_cache(CACHED)(self.find_place)
 
     def find_place(self, tags: Tags) -> Tags | None:
-        """The most specific cell whose features these tags have, but for those that the treebank never uses."""
+        """The most specific cell whose features the tags all have, ignoring features that the treebank never uses."""
         given, ranks = features(tags), {}
         for cell in self.cells:
             if cell[0] in (tags[0], None) and not conflicts(cell, tags):

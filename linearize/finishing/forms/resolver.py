@@ -9,12 +9,12 @@ from .links import as_tree, links_of, roles_of
 from .tags import CACHED, Tags, features, tags_of
 from .tagset import Tagset
 
-MAX_LINKS = 2  # over which a feature passes
+MAX_LINKS = 2  # A feature is passed across at most this many agreement links.
 
 
 class AgreementResolver:
     def __init__(self, tagset: Tagset, agreement: Agreement, key: Callable[[str], str]) -> None:
-        """`key` makes a lemma as the tables have it."""
+        """`key` normalises a lemma for look-up in the tables."""
         self.tagset, self.agreement = tagset, agreement
         self.whole = lru_cache(CACHED)(lambda lemma, tags: tagset.whole(key(lemma), tagset.cleaned(tags)))
         self.completed = lru_cache(CACHED)(

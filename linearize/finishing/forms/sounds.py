@@ -9,18 +9,18 @@ from .backoff import answers, checked, learn_rules
 from .tags import Tags
 
 MAX_START = 20  # letters that may bear on the first sound
-MIN_SHARE, MIN_CASES = 0.9, 3  # for a sound to decide a form
+MIN_SHARE, MIN_CASES = 0.9, 3  # A sound decides a form if the form has this share of its cases, and this many.
 
 
 class Sounds:
-    """`onsets` are rules from a word's first letters to its first sound; `forms` say what each sound asks for."""
+    """`onsets` are rules from a word's first letters to its first sound; `forms` give the form before each sound."""
 
     def __init__(self, onsets: Any, forms: Any) -> None:
         self.onsets = checked(onsets)
         self.forms = {(upos, form): checked(by_onset) for upos, by_onset in forms for form in by_onset.values()}
 
     def onset(self, text: str) -> str | None:
-        """None for punctuation, which has no sound."""
+        """The first sound of the text, or None for punctuation."""
         start = as_read(text)
         return next(answers(self.onsets, beginnings(start)), None) if start else None
 
@@ -34,7 +34,7 @@ def learn_onsets(onsets: Mapping[str, str]) -> dict[str, str]:
 
 
 def learn_sound_forms(sightings: Iterable[tuple[Tags, str, str, str]]) -> list[Any]:
-    """From each word's tags, lemma and form, and the onset after it. Forms that differ in a feature never compete."""
+    """Learn from each word's tags, lemma, form and following sound. Forms that differ in a feature never compete."""
     seen: dict[tuple[Tags, str], dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     for tags, lemma, form, onset in sightings:
         seen[tags, lemma][onset][form] += 1

@@ -1,4 +1,4 @@
-"""The forms of a lemma under a whole set of tags, from the surest source that has any."""
+"""Finding the forms of a lemma under a complete set of tags, from the most reliable source that has any."""
 
 from functools import cache
 from typing import Any
@@ -12,10 +12,12 @@ from .table import AGREEMENT, FormTable
 from .tags import TYPO, Tags, conflicts, listed, tag_features, with_features
 
 MISSPELT = frozenset([TYPO, "Style=Expr"])
-ALIKE, MIN_SHARED = 0.88, 2  # the agreement of tags that pool their lemmas, and the lemmas that must show it
-MAX_DIFFERENCE = 4  # in their tag features
-ENOUGH = 200  # lemmas, for tags to need no others
-SAME = 0.95  # the agreement of tags that differ in nothing that is spelt
+# Two sets of tags pool their lemmas if they give the same form this often. If their features conflict, they must also
+# share this many lemmas.
+ALIKE, MIN_SHARED = 0.88, 2
+MAX_DIFFERENCE = 4  # Sets of tags that pool their lemmas may differ in at most this many tag features.
+ENOUGH = 200  # A set of tags with this many lemmas borrows none from others.
+SAME = 0.95  # Sets of tags that give the same form this often count as spelt alike.
 
 
 class Speller:
@@ -27,11 +29,11 @@ class Speller:
         self.analogies = cache(self.find_analogies)
 
     def forms(self, lemma: str, tags: Tags) -> list[str]:
-        """Lower-cased, and likeliest first."""
+        """The lemma's forms under these tags, lower-cased and likeliest first."""
         table = self.table
         if forms := table.seen(lemma, tags):
             return forms
-        if MISSPELT & tag_features(tags):  # no new ones are made up
+        if MISSPELT & tag_features(tags):  # No new misspellings are generated.
             return self.forms(lemma, with_features(tags, set(listed(tags)) - MISSPELT))
         if self.joints.rules and lists_morphemes(lemma):
             return [self.joints.join(lemma)]
@@ -45,7 +47,7 @@ class Speller:
         return table.guess(lemma, tags, self.analogies)
 
     def find_analogies(self, tags: Tags) -> Analogies:
-        """Rare tags also learn from those that are seen to give the same forms, or that only say more or less."""
+        """Rare tags also learn from tags that give the same forms, or that are only more or less specific."""
         table, ours = self.table, self.table.forms[tags]
 
         def is_alike(other: Tags) -> bool:
@@ -63,7 +65,7 @@ class Speller:
         return table.pooled([*kin, tags] if len(ours) < ENOUGH else [tags])
 
     def duplicate(self, lemma: str, tags: Tags, place: Tags | None) -> Tags | None:
-        """The nearest tags of the lemma that differ from these in nothing that is spelt."""
+        """The nearest set of tags that the lemma was seen with and that is spelt like this one."""
         table, wanted, ranks = self.table, tag_features(tags), {}
         closest = tags if tags in table.forms or self.suffixes else table.nearest(tags)[0]
         for other in table.tags_of.get(lemma, ()) if closest in table.forms else ():

@@ -1,8 +1,8 @@
-"""Words that are stacks of suffixes, as in Turkish: ev, plural, our, ablative is ev-ler-imiz-den.
+"""Agglutinative inflection, as in Turkish: ev with plural, "our" and ablative is ev-ler-imiz-den.
 
 Letters that alternate between the suffixes of the same tags form a class (a and e; the high vowels; d and t).
 A classifier writes the suffixes class by class from the single features, so it can stack those that it never saw
-together; it is told which features it still owes. Rules then choose each letter of a class by the sounds around it,
+together; it is told which features are not yet expressed. Rules then choose each class's letter by the sounds nearby,
 which is vowel harmony.
 """
 
@@ -22,18 +22,19 @@ from .tags import Tags, listed
 VOWELS = frozenset("aeiouâîûıöüäåáéíóőúűаеёиоуыэюяәөұүі")
 END = ""
 MAX_CUT = 2  # letters that a stem may lose
-NEAR_STEM = 3  # letters, after which only the features and the last letters count
+NEAR_STEM = 3  # Beyond this many letters of suffixes, only the features and the last letters count.
 MAX_SUFFIXES = 30  # letters
-MIN_LENGTH, MIN_WORDS = 3.5, 200  # the mean letters of suffixes, and the words with any, in a language that stacks them
-MIN_ALTERNATION = 0.2  # how often a letter must face another in like suffixes, to be of its class
-MIN_FACED = 4  # and how many times
+# A language counts as agglutinative if its suffixes have this mean length in letters, over at least this many words.
+MIN_LENGTH, MIN_WORDS = 3.5, 200
+MIN_ALTERNATION = 0.2  # Two letters share a class if they alternate in this share of comparable suffixes.
+MIN_FACED = 4  # They must also alternate at least this many times.
 MAX_MARK = 3  # letters
-MIN_MARKED = 0.4  # how much likelier its mark is with a feature than without
-COMPARED = 12  # suffixes of the same tags and length
+MIN_MARKED = 0.4  # A string marks a feature if its probability is this much higher with the feature than without.
+COMPARED = 12  # This many of the commonest suffixes with the same tags and length are compared.
 
 
 class Segmentation(NamedTuple):
-    """kitap, with the form kitaba, is kita, p and ba."""
+    """A form split against its lemma: kitaba, from kitap, has the stem kita, the cut p and the suffixes ba."""
 
     stem: str
     cut: str
@@ -42,7 +43,11 @@ class Segmentation(NamedTuple):
 
 
 class Suffixes:
-    """`classes` names the class of each letter, `sequels` those that may follow, `marks` those that show features."""
+    """Composes suffixes.
+
+    `classes` has each letter's class, `sequels` the classes that may follow each class, and `marks` the string of
+    classes that expresses each feature.
+    """
 
     def __init__(self, table: Any) -> None:
         self.classes, self.sequels, self.letters = (checked(table[key]) for key in ("classes", "sequels", "letters"))
@@ -77,7 +82,8 @@ class Suffixes:
             written = in_classes(self.classes, suffixes)
             for at, step in enumerate([*written, END]):
                 yield Example(self.describe(stem, cut, written[:at], tags), self.steps(written[:at]), step)
-                # Alone too, or the whole tags would take all the credit.
+                # Also train on the unexpressed features alone, or the features of the whole tags would get all the
+                # weight.
                 yield Example(self.describe_owed(written[:at], tags), self.steps(written[:at]), step)
 
 
@@ -88,7 +94,7 @@ def split(lemma: str, form: str, tags: Tags) -> Segmentation | None:
 
 
 def learn_suffixes(splits: Sequence[Segmentation]) -> dict[str, Any] | None:
-    """None for a language that does not stack suffixes."""
+    """The table of Suffixes, or None if the language is not agglutinative."""
     lengths = [len(each.suffixes) for each in splits if each.suffixes]
     if len(lengths) < MIN_WORDS or fmean(lengths) < MIN_LENGTH:
         return None
@@ -108,7 +114,7 @@ def learn_suffixes(splits: Sequence[Segmentation]) -> dict[str, Any] | None:
 
 
 def find_marks(splits: Sequence[Segmentation], classes: dict[str, str]) -> dict[str, str]:
-    """For each feature that has one, the run of classes that best shows it to be written: lar for the plural."""
+    """For each feature, the string of classes (if any) that best shows that it is expressed: lar for the plural."""
     anywhere, words = Counter[str](), Counter[str]()
     together: dict[str, Counter[str]] = defaultdict(Counter)
     for _, _, suffixes, tags in splits:
@@ -164,7 +170,10 @@ def last_vowel(text: str) -> str:
 
 
 def surroundings(before: str, written: str, at: int) -> list[str]:
-    """Ever more of what may decide the letter of a class. At the stem, some lemmas break the rules."""
+    """Ever more specific contexts for choosing a class's letter.
+
+    Those near the stem include it, for irregular lemmas.
+    """
     nearest = [last_vowel(before), before[-1:]] if written[at] in VOWELS else [before[-1:], last_vowel(before)]
     facts = [written[at], nearest[0], written[at + 1 : at + 2], nearest[1], written[at + 2 : at + 3]]
     facts += [before[-3:], before] if VOWELS.isdisjoint(written[:at]) else [written[max(0, at - 3) : at]]
@@ -190,5 +199,5 @@ def describe_step(stem: str, cut: str, written: str, tags: Tags) -> bytes:
 
 
 def unordered(facts: list[tuple[Any, ...]]) -> bytes:
-    """Features whose number varies, so that their places must not count."""
+    """Hash each feature without its position in the list, since their number varies."""
     return b"".join(hash_features([fact]) for fact in facts)

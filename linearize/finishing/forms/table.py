@@ -9,9 +9,11 @@ from typing import Any
 from .edits import Analogies
 from .tags import CACHED, TYPO, Tags, tag_features
 
-AGREEMENT = 0.8  # of two sets of tags over the lemmas that have both, for one to stand in for the other
-MIN_PROBABILITY = 0.3  # of an analogy, to beat a seen form of the lemma; half as much to beat the lemma itself
-MIN_LEMMAS = 3  # to draw analogies from
+# One set of tags may replace another if the two give the same form for this share of their common lemmas.
+AGREEMENT = 0.8
+# An analogy needs this probability to beat a seen form of the lemma, and half of it to beat the lemma itself.
+MIN_PROBABILITY = 0.3
+MIN_LEMMAS = 3  # A set of tags needs this many lemmas to be a source of analogies.
 
 
 class FormTable:
@@ -31,7 +33,7 @@ class FormTable:
         self.analogies = cache(lambda tags: self.pooled([tags]))
 
     def pooled(self, sets: Sequence[Tags]) -> Analogies:
-        """Where several sets of tags have a lemma, the last counts."""
+        """The analogies of several sets of tags together. If more than one has a lemma, the last one's form is used."""
         return Analogies({lemma: forms[0] for tags in sets for lemma, forms in self.forms[tags].items()})
 
     def seen(self, lemma: str, tags: Tags) -> list[str] | None:
@@ -68,7 +70,7 @@ class FormTable:
 
         def likeness(other: Tags) -> tuple[float, int]:
             theirs = self.tag_features[other]
-            # Where no features are given, those of the others say nothing against them.
+            # If no features are given, a candidate's extra features are not penalised.
             surplus = len(theirs - wanted) / 4 if tags[2] else 0
             return len(wanted & theirs) - surplus + 2 * (tags[0] == other[0]), len(self.forms[other])
 
@@ -77,7 +79,7 @@ class FormTable:
         return ranked[0], next(rich, ranked[0])
 
     def find_agreement(self, first: Tags, second: Tags) -> float:
-        """How often the two give the same form. Without evidence, that depends on how alike they are."""
+        """How often the two sets of tags give the same form, with their similarity as the prior."""
         ours, theirs = self.forms[first], self.forms[second]
         same = [ours[lemma][0] == theirs[lemma][0] for lemma in ours.keys() & theirs.keys()]
         prior = len(self.tag_features[first] & self.tag_features[second]) / max(

@@ -10,7 +10,7 @@ from linearize.core.writing import composed
 Tags = tuple[str | None, str | None, str | None]  # UPOS, XPOS and features
 TagFeatures = frozenset[str]
 TYPO = "Typo=Yes"
-CACHED = 1 << 15  # answers, wherever the input decides what is asked
+CACHED = 1 << 15  # The size of the caches whose keys come from the input, and so must be bounded.
 
 
 @lru_cache(CACHED)
@@ -44,5 +44,5 @@ def tags_of(word: Word) -> Tags:
 
 
 def as_key(text: str, dotted: bool) -> str:
-    """A lemma or form as the tables have it."""
+    """Normalise a lemma or form for look-up in the tables."""
     return dotted_lower(composed(text)) if dotted else composed(text).lower()

@@ -1,4 +1,4 @@
-"""From the tags that a word comes with to a whole set, such as the treebank would give it."""
+"""Completing the tags that a word comes with to the full set that the treebank would give it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,14 +11,15 @@ from .tags import CACHED, TYPO, Tags, features, listed, tag_features, with_featu
 NOMINALS = ("NOUN", "PROPN", "ADJ", "ADV")
 OPEN_CLASSES = (*NOMINALS, "VERB")
 PHI = ("Person", "Number", "Gender")
-RARE = 0.02  # an XPOS is stale if it has the given features less often than this, and they have it less often
-USUAL = 0.1  # tags are whole if this share of the words that have them has no further features
+# An XPOS contradicts the given features if the two occur together in less than this share of the uses of either.
+RARE = 0.02
+USUAL = 0.1  # Tags are complete if this share of the words that have them has no further features.
 INHERENT = ("Gender", "Animacy", "NounClass")  # a noun has them from its lemma
-ROLE_PRIOR = 0.001  # what a sighting in a vaguer role is worth
+ROLE_PRIOR = 0.001  # An occurrence in a more general role counts this much.
 
 
 class Tagset:
-    """Its table has a row for each of the FormTable: how often the tags have each role, and each repeated lemma."""
+    """`counts` has a row for each set of tags in the FormTable: the counts of its roles and of its repeated lemmas."""
 
     def __init__(self, table: FormTable, counts: Any, further: Iterable[Tags]) -> None:
         """`further` are the tags of a lexicon."""
@@ -50,7 +51,7 @@ class Tagset:
         return sum(self.totals[other] for other in self.fuller(tags))
 
     def find_cleaned(self, tags: Tags) -> Tags:
-        """Without the features that the model does not know, and without an XPOS that the others contradict."""
+        """The tags without features that the model does not know, and without an XPOS that the features contradict."""
         upos, xpos, feats = tags = with_features(tags, (each for each in listed(tags) if (tags[0], each) in self.known))
         if xpos and feats:
             for claim in [feats] if self.mass((upos, None, feats)) else listed(tags):
@@ -60,13 +61,13 @@ class Tagset:
         return tags
 
     def sightings(self, lemma: str, tags: Tags) -> dict[Tags, int]:
-        """Those of the lemma that have all of these tags."""
+        """The lemma's count under each set of tags that includes all of these."""
         wanted = tag_features(tags)
         own = (other for other in self.table.tags_of.get(lemma, ()) if wanted <= self.table.tag_features[other])
         return {other: self.repeats[other].get(lemma, 1) for other in own}
 
     def whole(self, lemma: str, tags: Tags) -> Tags | None:
-        """For tags that lack no feature, the same with any UPOS and XPOS that they lack."""
+        """If the tags lack no feature, return them with any missing UPOS and XPOS filled in; otherwise return None."""
         if not self.fuller(tags):
             return tags
         own = self.sightings(lemma, tags)
@@ -77,7 +78,7 @@ class Tagset:
         return None
 
     def completed(self, lemma: str, tags: Tags, roles: Sequence[str], agreed: Mapping[str, str]) -> Tags:
-        """The likeliest features in this role, with the agreed values where there is a place for them."""
+        """The likeliest complete tags in these roles, with the values from agreement for any features they have."""
         own = self.sightings(lemma, tags)
         if own and (usual := max(own, key=own.__getitem__))[0] in ("NOUN", "PROPN"):
             kept = (f"{name}={value}" for name, value in features(usual).items() if name in INHERENT)
@@ -88,7 +89,8 @@ class Tagset:
             pool = [other for other in self.fuller(tags) if other[0] in OPEN_CLASSES] or self.fuller(tags)
             weights = {other: self.weight(other, roles) for other in pool}
             for other in pool:
-                if other[0] in NOMINALS and (tags[2] or not tags[1]):  # they stay plain, unless an XPOS alone asks
+                # Prefer uninflected forms, unless an XPOS is given without features.
+                if other[0] in NOMINALS and (tags[2] or not tags[1]):
                     weights[other] *= self.plainness(other)
 
         # The values that agreement sets must not split the votes for the rest.
@@ -102,7 +104,7 @@ class Tagset:
         wanted = with_features((best[0], tags[1], None), map("=".join, (features(best) | changes).items()))
         if wanted[2] == best[2]:
             return best
-        if self.cleaned(wanted) != wanted:  # the XPOS is stale, unless it is all that the word has
+        if self.cleaned(wanted) != wanted:  # Drop the contradicted XPOS, unless the word has no features.
             return self.completed(lemma, (tags[0], None, tags[2]), roles, agreed) if tags[1] and tags[2] else best
         return self.whole(lemma, wanted) or wanted
 
@@ -118,7 +120,7 @@ class Tagset:
 
 
 def is_closed(sightings: Mapping[Tags, int]) -> bool:
-    """A function word has only the tags that it was seen with."""
+    """Whether the lemma is a function word, which may take only the tags that it was seen with."""
     return bool(sightings) and max(sightings, key=sightings.__getitem__)[0] not in OPEN_CLASSES
 
 

@@ -1,4 +1,4 @@
-"""Training text as numbers, and the order in which it is read."""
+"""Training text as arrays of form ids, and its division into batches."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -20,11 +20,11 @@ class Forms(NamedTuple):
     """What is known of each distinct form, by its number."""
 
     rows: Ints  # [form, feature] of the embedding table
-    lowered: Ints  # the form without capitals
+    lowered: Ints  # The id of the lower-cased form.
     counts: NDArray[np.float32]
     function_shares: NDArray[np.float32]  # how often it is a function word
     punctuation: NDArray[np.bool_]
-    readings: Ints  # [form, draw] of `other_forms`: its lemmas, each as often as it is likely
+    readings: Ints  # [form, draw]: a row of `other_forms` for each lemma, repeated in proportion to its probability.
     other_forms: Ints  # [reading, alternative]: the other forms of a lemma
 
 
@@ -37,7 +37,7 @@ class TrainingCorpus(NamedTuple):
     def plan(self, before: Sequence[float], after: Sequence[float], size: int, seed: int, turn: int) -> list[Ints]:
         """Batches of about `size` words, which take each source from `before` to `after` passes over it.
 
-        A batch lists sentences of one length. None comes again before all others of its source have come.
+        A batch lists sentences of one length. No sentence is repeated before all others of its source have been read.
         """
         phases = np.random.default_rng(seed).random(len(self.lengths))
         start, end = (np.floor(phases + np.array(passes)[self.sources]).astype(np.int32) for passes in (before, after))

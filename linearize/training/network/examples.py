@@ -1,4 +1,4 @@
-"""From sentences of one length to the bags that the network learns to order, with all the faults of real input."""
+"""Turning sentences of one length into the bags that the network learns to order, with the faults of real input."""
 
 from random import Random
 from typing import NamedTuple
@@ -11,26 +11,26 @@ from linearize.scoring.network.layout import ALTERNATIVE, CASED, FIRST_ROLE, OPT
 from .corpus import NO_FORM, Ints, TrainingCorpus
 
 # Shares of the batches.
-UNFINISHED = 0.05  # lose their last word, which is mostly a full stop
+UNFINISHED = 0.05  # These lose their last word, which is usually a full stop.
 WITH_CHOICES = 0.12
 WITH_OPTIONAL = 0.12
-WITH_INVENTORY = 0.08  # of optional function words and punctuation, which is the same whatever the sentence needs
+WITH_INVENTORY = 0.08  # These get an inventory of optional function words and punctuation, whatever the sentence needs.
 INVENTORY_WITH_CHOICES = 0.5
 # Shares of the sentences.
 LOWER_CASED = 0.12
-NO_CAPITAL, INVENTORY_NO_CAPITAL = 0.05, 0.6  # on the first word
-ALL_AFFECTED = 0.5  # every word that can have choices, or be optional; in the others a random share of them
-ANY_OPTIONAL = 0.15  # not the function words alone
+NO_CAPITAL, INVENTORY_NO_CAPITAL = 0.05, 0.6  # These lose the capital of their first word.
+ALL_AFFECTED = 0.5  # In these, every eligible word gets choices or is optional; in the others, a random share does.
+ANY_OPTIONAL = 0.15  # In these, any word may be optional, not only function words.
 # Shares of the words.
-STRANGE_ALTERNATIVE = 0.04  # any word at all, not a form of the same lemma
+STRANGE_ALTERNATIVE = 0.04  # These get a random word as an alternative, rather than a form of the same lemma.
 OPTIONAL_OF_ANY = 0.3
 LEFT_TO_INVENTORY = 0.92
 
-ALTERNATIVES_PER_WORD = 1.5  # room in a bag; any more are left out
+ALTERNATIVES_PER_WORD = 1.5  # A bag has room for this many alternatives per word; any more are left out.
 DISTRACTORS_PER_WORD = 0.6
-INVENTORY = 96  # words, with copies of the commonest
+INVENTORY = 96  # The inventory has this many words, counting copies of the commonest.
 COPY_WORTHS = 1, 0.06, 0.01
-MIN_INVENTORY = 0.4  # the least share of it that a bag has
+MIN_INVENTORY = 0.4  # A bag is offered at least this share of the inventory.
 ABSENT = -1
 
 
@@ -74,7 +74,8 @@ class Examples:
         length = int(self.lengths[sentences[0]])
         cut = int(random.random() < UNFINISHED and length > 2)
         if random.random() < WITH_INVENTORY:
-            sentences = sentences[: 1 + 2 * len(sentences) * length // (length + INVENTORY)]  # as the bags are large
+            # Fewer fit, as the bags are large.
+            sentences = sentences[: 1 + 2 * len(sentences) * length // (length + INVENTORY)]
             bags = self.with_inventory(self.without_capital(self.plain(sentences, cut), INVENTORY_NO_CAPITAL))
             if random.random() < INVENTORY_WITH_CHOICES:
                 bags = self.with_choices(bags, bags.roles != OPTIONAL)
@@ -105,7 +106,7 @@ class Examples:
         any_word = self.chance(count, 1) < ANY_OPTIONAL
         shares = torch.where(any_word, OPTIONAL_OF_ANY, self.function_shares[bags.forms]) * self.affected(count)
         optional = self.chance(count, bags.length) < shares
-        # From none to twice as many as there are optional words, so that their number gives little away.
+        # Draw up to twice as many distractors as optional words, so that their number reveals little.
         wanted = (optional.sum(1, keepdim=True) + 0.5) * (self.chance(count, 1) + self.chance(count, 1))
         forms = torch.where(
             any_word, self.draw(self.any_words, count, room), self.draw(self.function_words, count, room)
@@ -120,7 +121,7 @@ class Examples:
         other_forms = self.other_forms[self.readings[bags.forms, draws]]
         strange = self.chance(count, size) < STRANGE_ALTERNATIVE
         other_forms[..., 0] = torch.where(strange, self.draw(self.any_words, count, size), other_forms[..., 0])
-        # Words take up the room in a random order, so that their choices say nothing of their places.
+        # Words fill the room for alternatives in a random order, so that having choices says nothing of position.
         turns = self.chance(count, size).argsort(1)
         affected = (self.chance(count, size) < self.affected(count)) & eligible
         offered = (other_forms != NO_FORM) & affected[..., None]

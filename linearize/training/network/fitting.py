@@ -12,15 +12,15 @@ from .module import TABLES, Pointer
 from .muon import Muon
 from .recipes import Recipe
 
-WARM_UP = 0.01  # the share of the training in which the rates rise
-COOL_DOWN = 0.7  # and that in which they fall to nothing
+WARM_UP = 0.01  # The learning rates rise during this first share of the training.
+COOL_DOWN = 0.7  # They fall to zero during this last share.
 MAX_GRADIENT = 1.0
 ADAM_MOMENTA = 0.9, 0.99
 ADAM_EPSILON = 1e-10  # the gradients of rare words are tiny
 
 
 def has_bfloat16(device: torch.device) -> bool:
-    """Whether the hardware has it, and so doubles the speed. Older cards, such as the T4, only emulate it."""
+    """Whether the hardware has bfloat16, which doubles the speed. Older cards, such as the T4, only emulate it."""
     if device.type == "cuda":
         with torch.cuda.device(device):
             return bool(torch.cuda.is_bf16_supported(including_emulation=False))
@@ -37,7 +37,7 @@ class Fitting:
         self.adam = torch.optim.AdamW(tables, 0, ADAM_MOMENTA, ADAM_EPSILON, recipe.table_decay, fused=True)
         for table in tables:
             table.grad = torch.zeros_like(table)
-        self.adam.step()  # at a rate of 0 this only makes Adam's state, so that `restore` has it to fill
+        self.adam.step()  # At a rate of 0 this only creates Adam's state, so that `restore` can fill it.
 
     def step(self, sentences: Ints, progress: float, random: Random) -> Tensor:
         """Learn from a batch, `progress` being the share of the training that is done; return the batch's loss."""
@@ -56,7 +56,7 @@ class Fitting:
             return -self.network.forward(self.examples.embedding_rows(bags, word_dropout), bags).sum()
 
     def tensors(self) -> list[Tensor]:
-        """All that changes in training."""
+        """All the tensors that change in training: the weights and the optimisers' state."""
         adam = [tensor for state in self.adam.state.values() for tensor in state.values()]
         return [*self.network.state_dict().values(), *self.muon.momenta, *adam]
 

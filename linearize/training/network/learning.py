@@ -30,13 +30,13 @@ logger = logging.getLogger(__name__)
 STATE = "network fitting"  # the checkpoint's part
 MIN_ROUNDS = 10
 MAX_ROUND = 30_000_000  # words
-FINALE = 0.1  # the share of the rounds in which a source has its final weight
-GENTLER = 0.5  # the rates at which a trained network goes on, against those of a new one
+FINALE = 0.1  # In this last share of the rounds, a source's weight is multiplied by its emphasis.
+GENTLER = 0.5  # The learning rates are multiplied by this when a trained network is trained further.
 
 
 class Learning:
     def __init__(self, device: str | None, epochs: float | None, seed: int, start: NetworkScorer | None) -> None:
-        """A network to `start` from keeps its size and its vocabulary."""
+        """If training continues from the network `start`, that network's size and vocabulary are kept."""
         self.device, self.epochs, self.seed, self.start = find_device(device), epochs, seed, start
 
     def run(
@@ -47,7 +47,7 @@ class Learning:
         checkpoint: Checkpoint,
         recipe: Recipe | None = None,
     ) -> tuple[NetworkScorer, dict[str, Any]]:
-        """The network, as yet without a weight for any engine, and the record of its training."""
+        """Return the trained network, which has no weighting for any engine yet, and the record of its training."""
         known = self.start.arrays["keys"] if self.start else None
         corpus, keys = read_corpus([source.sentences for source in sources], trees, known)
         recipe = recipe or recipe_for(len(corpus.words))
@@ -78,7 +78,7 @@ class Learning:
         progress: Progress,
         checkpoint: Checkpoint,
     ) -> list[float]:
-        """Return each round's loss, in nats a word."""
+        """Return each round's loss, in nats per word."""
         losses, rounds = list[float](), len(passes) - 1
         if STATE in checkpoint.parts:
             losses = checkpoint.parts[STATE].settings["losses"]
@@ -102,7 +102,7 @@ class Learning:
 
 
 def count_passes(sources: Sequence[Source], epochs: float, rounds: int) -> list[list[float]]:
-    """Before each round and after the last, how often each source has been read."""
+    """How many passes over each source are done before each round, and after the last."""
     finale = round((1 - FINALE) * rounds)
     return [
         [(turn + max(0, turn - finale) * (each.emphasis - 1)) * each.weight * epochs / rounds for each in sources]

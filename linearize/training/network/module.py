@@ -12,9 +12,9 @@ from linearize.storage.model_file import Arrays
 from .examples import ABSENT, Bags
 
 EPSILON = 1e-5
-TABLE_SPREAD = 0.1  # of embeddings at the start
+TABLE_SPREAD = 0.1  # The standard deviation of the initial embeddings.
 TABLES = ("embeddings.weight", "counts.weight")
-TABLE_LIMIT = 127  # of their stored weights
+TABLE_LIMIT = 127  # The largest magnitude of a table's quantised weights.
 
 
 def normed(vectors: Tensor) -> Tensor:
@@ -30,13 +30,13 @@ def by_head(vectors: Tensor) -> Tensor:
 
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, visible: Tensor | None) -> Tensor:
-    """On bags this small, PyTorch's fused attention is several times slower."""
+    """Scaled dot-product attention, written out because PyTorch's fused one is several times slower on small bags."""
     scores = queries.matmul(keys.mT).div(HEAD_WIDTH**0.5)
     return (scores if visible is None else scores.masked_fill(~visible, -torch.inf)).softmax(-1) @ values
 
 
 class Block(nn.Module):
-    """Attention, and then a layer of rectified units; each adds to its input, and at first adds nothing."""
+    """Attention and then a ReLU feed-forward layer, each with a residual connection and a zero-initialised output."""
 
     def __init__(self, width: int, hidden: int, dropout: float) -> None:
         super().__init__()
@@ -91,9 +91,9 @@ class Pointer(nn.Module):
         return normed(vectors)
 
     def point(self, items: Tensor, left: Tensor, required: Tensor) -> Tensor:
-        """[sentence, step, item], given the items that are left at each step and the number of required words."""
+        """The logits, [sentence, step, item], given the items left at each step and the number of required words."""
         placed = items[:, : left.shape[1]]
-        with torch.autocast("cuda", enabled=False):  # there it would pick float16, whose gradients underflow
+        with torch.autocast("cuda", enabled=False):  # On CUDA, autocast would pick float16, whose gradients underflow.
             states = self.lstm(placed.float())[0]
         vectors = self.recall(self.drop(states)) + self.last(placed)
         vectors = vectors + self.counts(required.clamp(max=COUNTS - 1)).to(vectors.dtype)
@@ -113,7 +113,7 @@ class Pointer(nn.Module):
         return arrays
 
     def restore(self, arrays: Arrays) -> None:
-        """Take on exported weights."""
+        """Load weights in the format of `export`."""
         weights = {name: torch.tensor(arrays[name]).float() for name in self.state_dict()}
         for name, matrix in weights.items():
             if matrix.ndim == 2:

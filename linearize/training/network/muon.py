@@ -10,7 +10,7 @@ from torch import Tensor
 MOMENTUM = 0.95
 NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315
 ITERATIONS = 5
-ADAM_SIZE = 0.2  # the usual root mean square of Adam's updates, so that the two share their rates
+ADAM_SIZE = 0.2  # The usual root mean square of Adam's updates; matching it lets the two share learning rates.
 
 
 class Muon:

@@ -1,4 +1,4 @@
-"""From sentences to a TrainingCorpus. They are read once, and only their forms' numbers are kept."""
+"""Reading sentences into a TrainingCorpus. They are read once, and only the ids of their forms are kept."""
 
 from array import array
 from collections import defaultdict
@@ -21,11 +21,12 @@ Keys = NDArray[np.uint64]
 
 MAX_LENGTH = 80  # a longer sentence is cut into pieces
 MAX_ROWS = 44_000
-FEATURE_WORTHS = (1, 0.1, 0.2, 0.2, 1, 1)  # of a sighting, towards a row: cased forms and endings add little to a word
+# How much an occurrence of each feature counts towards an embedding row. Cased forms and endings add little to a word.
+FEATURE_WORTHS = (1, 0.1, 0.2, 0.2, 1, 1)
 MIN_WORTH = 2
-DRAWS = 8  # of a form's lemma
+DRAWS = 8  # Each form's distribution over lemmas is stored as this many draws.
 MAX_ALTERNATIVES = 12
-COMMON_FORMS = 40  # stand in for function words where no treebank marks any
+COMMON_FORMS = 40  # If no treebank marks function words, this many of the commonest forms stand in for them.
 
 
 class Numbering(dict[K, int]):
@@ -37,7 +38,7 @@ class Numbering(dict[K, int]):
 def read_corpus(
     sources: Iterable[Iterable[Sequence[str]]], trees: Sequence[Tree], keys: Keys | None = None
 ) -> tuple[TrainingCorpus, Keys]:
-    """Also return the keys of the features that have embeddings, which are chosen here unless they are given.
+    """The corpus, and the keys of the features that have embeddings, which are chosen here unless they are given.
 
     The trees tell which forms share a lemma, and which are function words.
     """
@@ -90,7 +91,7 @@ def find_other_forms(
 
 
 def choose_keys(features: Keys, counts: NDArray[np.int64]) -> Keys:
-    """Those worth the most, in that order."""
+    """The keys of the features that get embeddings: those with the highest weighted counts, highest first."""
     distinct, found = np.unique(features.ravel(), return_inverse=True)
     worths = np.bincount(found, np.outer(counts, FEATURE_WORTHS).ravel())
     best = np.argsort(-worths, kind="stable")[: MAX_ROWS - RESERVED_ROWS]

@@ -1,4 +1,4 @@
-"""The network's part in `train`. It can be imported without PyTorch."""
+"""The step of `train` that trains the network. This module can be imported without PyTorch."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -13,12 +13,14 @@ from linearize.training.epochs import Trainer
 from linearize.treebank.trees import Tree
 from .corpus import Source
 
-TREEBANK_WEIGHT = 3  # beside other text, as it is likely to be nearer to the input; and again in the last rounds
+# The treebank's weight against other text, as it is likely to be closer to the input. The last rounds multiply by it
+# again.
+TREEBANK_WEIGHT = 3
 
 
 class NetworkTrainer:
     def __init__(self, device: str | None, epochs: int | None, start: FilePath | None, seed: int) -> None:
-        """Whatever is wrong with these shows now, and not once the engines are trained."""
+        """Check the options at once, so that a mistake shows before the engines are trained."""
         try:
             from .learning import Learning
         except ImportError:

@@ -26,7 +26,7 @@ MAX_HELD_OUT, HELD_OUT_SHARE = 400, 0.05
 HELD_OUT_RUN = 20  # neighbouring sentences share their rare words, so they are held out together
 MAX_TRIED = 1000  # sentences
 BAG, LABELLED = Setting(0, 0), Setting(1, 1, 1)
-# For each engine, the input to try it on and the candidates.
+# For each engine, the input setting to tune on and the candidate weightings.
 TRIALS = {
     "beam": (BAG, [Weighting(weight, 32, 8 + 2 * weight) for weight in (0.5, 1, 2, 4)]),
     "tree": (LABELLED, [Weighting(weight, 8, 8) for weight in (0.5, 1, 2, 4)]),
@@ -36,7 +36,7 @@ TRIALS = {
 
 
 def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
-    """Those to train on, and evenly spread runs of others."""
+    """Split the sentences into those to train on and evenly spread runs of held-out ones."""
     period = max(round(HELD_OUT_RUN / HELD_OUT_SHARE), len(sentences) * HELD_OUT_RUN // MAX_HELD_OUT)
     run = min(HELD_OUT_RUN, int(HELD_OUT_SHARE * len(sentences)))
     kept = [sentence for index, sentence in enumerate(sentences) if index % period >= run]
@@ -46,7 +46,7 @@ def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Senten
 def tune(
     network: NetworkScorer, engines: Sequence[Engine], language: Language, held_out: Sequence[Sentence], seed: int
 ) -> dict[str, Weighting]:
-    """For the engines that it helps."""
+    """The best weighting of the network for each engine that it helps."""
     random, tunings = Random(seed), {}
     sentences = random.sample(held_out, min(len(held_out), MAX_TRIED))
     references = [sentence.text for sentence in sentences]
@@ -82,7 +82,7 @@ def count_right_pairs(reference: str, output: str) -> int:
 
 
 def is_clear_gain(references: Sequence[str], before: Sequence[str], after: Sequence[str]) -> bool:
-    """Whether more pairs of neighbours come right than a standard deviation of chance."""
+    """Whether the gain in correct bigrams exceeds one standard deviation of what chance would give."""
     triples = zip(references, before, after, strict=True)
     gains = [count_right_pairs(text, new) - count_right_pairs(text, old) for text, old, new in triples]
     return sum(gains) > hypot(*gains)
