@@ -26,7 +26,10 @@ cdef inline int norm(int value) noexcept nogil:
 
 
 cdef inline int lift_class(Ngram model, int earlier, int previous, int word) noexcept nogil:
-    """How much `previous` adds to the word's log probability; or `earlier` to that, unless it is -1."""
+    """The bucketed gain in the word's log probability from knowing `previous`.
+
+    If `earlier` is not -1, it is the further gain from knowing `earlier` too.
+    """
     cdef Context before, context, after
     cdef float bigram = model.bigram(previous, word, model.find(previous, word))
     if earlier < 0:
@@ -99,7 +102,7 @@ cdef inline Keys keys_of(const Features* features, const Subtree* head, const Su
 
 
 cdef void expect_join(const Features* features, const Subtree* head, const Subtree* dependent, int side) noexcept nogil:
-    """Send for the memos that score_join() will ask."""
+    """Prefetch the memos that score_join() will read."""
     cdef Keys keys = keys_of(features, head, dependent, side)
     prefetch(memo_for(&features.sums, keys.arc))
     prefetch(memo_for(&features.sums, keys.sibling))
@@ -171,7 +174,7 @@ cdef void add_sibling(Accumulator* acc, const Leaf* h, const Leaf* m, const Leaf
 
 
 cdef void add_lifts(Features* features, const Token* a, const Token* b, const Token* c) noexcept nogil:
-    """What the n-gram models say of two or three words in a row."""
+    """Add the n-gram models' features for two or three adjacent words; `a` is NULL for two."""
     cdef int words = lift_class((<Language>features.language).word_model, a.word_id if a else -1, b.word_id, c.word_id)
     add2(&features.acc, T("word lift"), a != NULL, words)
     if a == NULL:
@@ -236,7 +239,7 @@ cdef inline void add_labels(Accumulator* acc, const Leaf* leaves, const Subtree*
 
 
 cdef void describe_arc(Features* features, const Subtree* head, const Subtree* dependent, int side) noexcept nogil:
-    """What decides the label of a new arc."""
+    """Add the features that predict the label of a new arc."""
     cdef Accumulator* acc = &features.acc
     cdef const Leaf* h = &features.leaves[head.root]
     cdef const Leaf* m = &features.leaves[dependent.root]
@@ -250,7 +253,7 @@ cdef void describe_arc(Features* features, const Subtree* head, const Subtree* d
 
 cdef void score_join(Features* features, const Subtree* head, const Subtree* dependent, int side,
                      float* score) noexcept nogil:
-    """Add to `score`, by the next settle(), what the new arc and the new boundary bring."""
+    """Add the score of the new arc and word boundary to `score`, which is complete after the next settle()."""
     cdef Accumulator* acc = &features.acc
     cdef const Leaf* leaves = features.leaves
     cdef const Side* near = &head.sides[side]

@@ -52,19 +52,19 @@ cdef class Search(Kernel):
     cdef Weights weights
     cdef Features features
     cdef bint scaled
-    cdef bint in_order  # whether only the input's order is allowed
-    cdef readonly long long steps  # hypotheses scored so far
+    cdef bint in_order             # whether only the input's order is allowed
+    cdef readonly long long steps  # the number of hypotheses scored so far
     cdef long long step_limit
     cdef readonly int collections
     cdef int leaves_queued
-    cdef atom_t* labels  # those that may be built
+    cdef atom_t* labels            # the labels that the search may assign
     cdef int label_count
-    cdef float* costs    # of using each form, by its id
+    cdef float* costs              # the cost of using each form, by `form_id`
 
     cdef Leaf* leaves
-    cdef int* first_leaf     # the leaves of token i are first_leaf[i] : first_leaf[i + 1]; edge words come last
+    cdef int* first_leaf  # the leaves of token i are first_leaf[i] : first_leaf[i + 1]; edge words come last
 
-    cdef Subtree* subtrees     # every hypothesis that was built; parts come before the whole
+    cdef Subtree* subtrees   # every hypothesis that was built; parts come before the whole
     cdef uint64_t* usage     # `blocks` words for each subtree: packed counts of the words that it uses
     cdef int subtree_count, subtree_capacity, collect_at, blocks
     cdef int* counter        # the bit at which each token's count begins
@@ -136,7 +136,7 @@ cdef inline int edge_source(Search search, const Subtree* subtree, int side) noe
 
 
 cdef inline bint uses(const void* words, int token) noexcept nogil:
-    """For a token that has no duplicate."""
+    """Whether the subtree contains the token, which must have no duplicate."""
     cdef int counter = (<Words*>words).counter[token]
     return (<Words*>words).usage[counter // 64] >> counter % 64 & 1
 

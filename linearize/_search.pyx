@@ -1,12 +1,12 @@
 """Best-first search: Algorithm 1 of Zhang (2013).
 
-A hypothesis is an ordered subtree. The agenda starts with each word under each of its tags. Its best is taken, joined
-with each one in the chart in four ways, and added to the chart: "dog" and "The" give "The dog" and "dog The", each with
-either word as the head. Those go on the agenda, and one that has every word is a goal.
+A hypothesis is an ordered subtree. The agenda starts with each word under each of its tags. The best hypothesis is
+taken from it, joined with each chart entry in four ways, and added to the chart: "dog" and "The" give "The dog" and
+"dog The", each with either word as the head. The results go on the agenda, and one that has every word is a goal.
 
     search = Search(bag, weights, steps=20_000)
-    while not search.advance(work): ...     # the caller watches the clock
-    search.results()                        # empty if no goal was reached: see engines/best_first/_default.pyx
+    while not search.advance(work): ...  # the caller watches the clock
+    search.results()                     # empty if no goal was reached: see engines/best_first/_default.pyx
 """
 
 from libc.stdlib cimport free
@@ -25,14 +25,14 @@ from .scoring._weights cimport ROW, T, add1, add2, total_rows
 
 cdef enum:
     CHART_PER_WORD = 16
-    AGENDA_LIMIT = 1 << 20     # past this, the worse half is dropped
-    COLLECT_FROM = 1 << 18     # subtrees built before unreachable ones are freed
-    SAMPLE = 255               # candidates from which the median is judged
+    AGENDA_LIMIT = 1 << 20    # past this, the worse half is dropped
+    COLLECT_FROM = 1 << 18    # subtrees built before unreachable ones are freed
+    SAMPLE = 255              # candidates from which the median is judged
     ACCEPTED_BITS = 12
     MEMO_BITS = 13
-    MIN_ROOM = 256             # what a growing array gains beyond doubling
-    KEPT_CLASSES = 8           # of the number, and of the share, of the optional words that a sentence keeps
-    WORK_PER_HYPOTHESIS = 16   # against 1 for a look at a chart entry
+    MIN_ROOM = 256            # the entries that a growing array gains beyond doubling
+    KEPT_CLASSES = 8          # buckets for the number, and for the share, of optional words that a sentence keeps
+    WORK_PER_HYPOTHESIS = 16  # in units of work, where reading a chart entry costs 1
 
 
 cdef int heap_push(Heap* heap, Candidate candidate) except -1 nogil:
@@ -216,7 +216,7 @@ cdef class Search(Kernel):
             candidate.score, candidate.ended = candidate.total * scale(self, whole.size), True
 
     cdef int choose_label(self, const Subtree* subtree) noexcept nogil:
-        """Its features stay in the accumulator."""
+        """Return the best label for the subtree's last arc. The features stay in the accumulator."""
         cdef float[ROW] scores
         cdef int label, best = 0
         describe_arc(&self.features, &self.subtrees[subtree.head], &self.subtrees[subtree.dependent], subtree.side)
@@ -266,7 +266,7 @@ cdef class Search(Kernel):
         return index
 
     cdef int offer(self, Candidate candidate) except -1 nogil:
-        """With all the required words, a candidate may end the sentence as well as take more optional ones."""
+        """Enqueue a candidate. If it has all the required words but could take more, also enqueue it as a sentence."""
         self.enqueue(candidate)
         if self.bag.required < self.bag.length and not candidate.ended:
             self.end(&candidate)
@@ -330,7 +330,7 @@ cdef class Search(Kernel):
         cdef size_t entry, blocks = self.blocks
         cdef Candidate[MAX_JOINS] batch
         cdef int other, count = 0
-        # The subtree meets itself too, as a bag may hold its words twice.
+        # The subtree is also combined with itself, since a bag may hold its words twice.
         heap_push(&self.chart, Candidate(
             -self.subtrees[subtree].total * scale(self, self.subtrees[subtree].size), 0, subtree, NONE, LEFT, False
         ))
@@ -504,7 +504,7 @@ cdef class Search(Kernel):
         return self.build(self.propose(leaf, NONE, LEFT))
 
     cdef int find_leaf(self, int token, int tag) except -1:
-        """The leaf of the token's first choice."""
+        """Return the leaf for the token's first alternative with this tag."""
         cdef int leaf, choice = 0, kind = self.kind(token)
         while self.bag.tokens[token].forms[choice].choice.index:
             choice += 1

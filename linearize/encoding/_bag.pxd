@@ -11,49 +11,49 @@ cdef enum:
     FREE = -1  # as a head: none is given
     ROOT = -2
     MAX_TAG_FEATURES = 6
-    SMALL_LEMMA = 6  # habits of capitalisation, beyond the counted ones
+    SMALL_LEMMA = 6  # two capitalisation habits beyond those counted from text: a lower-case lemma, and a proper noun
     NAME = 7
     HABITS = 8
 
 
-# How a form stands among the choices of its word.
+# How a form compares with the other alternative forms of its word.
 cdef struct Choice:
-    int index        # in the input
-    atom_t alternatives    # identifies the set of choices
-    float log_share  # of their frequency in the treebank
-    int sightings    # its own frequency, up to MAX_SIGHTINGS
+    int index            # its index among the alternatives in the input
+    atom_t alternatives  # identifies the set of alternatives
+    float log_share      # the log of its share of the alternatives' frequency in the treebank
+    int sightings        # its own frequency, up to MAX_SIGHTINGS
 
 
 cdef struct Token:
     # The word
-    atom_t text        # identifies the form, even where the model must not see it
+    atom_t text                # identifies the form, even where the model must not see it
     Spelling spelling
-    atom_t word        # the lower-cased form; the shape of a rare one
-    int word_id, word_class  # in the two n-gram models
-    int capital        # HABITS * its capitalisation here + its habit inside sentences; 0 if it has no capital
-    atom_t upos, xpos  # as given, or else the likeliest
-    bint tagged        # whether a known tag is given
-    uint64_t matching  # the tags that agree with what is given
+    atom_t word                # the lower-cased form; the shape of a rare one
+    int word_id, word_class    # in the two n-gram models
+    int capital                # HABITS * its capitalisation here + its habit inside sentences; 0 if it has no capital
+    atom_t upos, xpos          # as given, or else the likeliest tags
+    bint tagged                # whether a known tag is given
+    uint64_t matching          # the tags that agree with what is given
     Guesses guesses
     atom_t label, relation, lemma, feats  # 0 where not given; the relation is the label without its subtype
-    atom_t tag_features[MAX_TAG_FEATURES]  # the single features
-    atom_t inflection  # those of them that bear most on order; 0 if it has none
-    atom_t lexeme      # the lemma, even of a rare form; without one, the lower-cased form
-    int letters        # of the form
-    # Its place
-    atom_t signature   # equal for equal subtrees
-    atom_t spelt       # the same, before Unicode is composed
-    int head           # a token index, FREE or ROOT
-    int size           # the given subtree is tokens[i : i + size]
-    int duplicate           # the first sibling with an equal subtree; the token itself if there is none
-    int source         # index in the input
+    atom_t tag_features[MAX_TAG_FEATURES]  # the individual morphological features
+    atom_t inflection          # a hash of the features that bear most on order; 0 if it has none
+    atom_t lexeme              # the lemma, even of a rare form; without one, the lower-cased form
+    int letters                # the length of the form
+    # Its place in the given tree
+    atom_t signature           # equal for equal subtrees
+    atom_t spelt               # a similar hash, of the subtree's spelling before Unicode composition
+    int head                   # a token index, FREE or ROOT
+    int size                   # the given subtree is tokens[i : i + size]
+    int duplicate              # the first sibling with an equal subtree; the token itself if there is none
+    int source                 # index in the input
     bint optional
-    # What it stands for
-    Token* forms       # its choices, likeliest first; or just itself
+    # Its alternative forms, and its words if it is a phrase
+    Token* forms               # its alternatives, likeliest first; or just the token itself
     int form_count
-    int form_id        # numbers all the forms of the bag
+    int form_id                # numbers all the forms of the bag
     Choice choice
-    Token* parts       # the words of a phrase, whose other fields describe its head word
+    Token* parts               # the words of a phrase, whose other fields describe its head word
     int part_count, head_part  # the count is 0 for a single word
 
 
@@ -62,8 +62,8 @@ cdef class Bag:
     cdef Language language
     cdef Token* tokens
     cdef readonly int length
-    cdef readonly int fragments  # given subtrees; 1 is a full tree
-    cdef readonly int required   # words that are not optional
+    cdef readonly int fragments  # the number of given subtrees; 1 for a full tree
+    cdef readonly int required   # the number of words that are not optional
     cdef readonly int form_count
     cdef Constraints constraints
     cdef readonly bint cased     # whether any word has a capital
@@ -78,7 +78,7 @@ cdef inline const Token* edge_word(const Token* token, int side) noexcept nogil:
 
 
 cdef inline int count_dependents(const Token* head, bint optional) noexcept nogil:
-    """The given dependents of one of a bag's tokens that are optional, or that are not."""
+    """Count the given dependents of a bag's token whose `optional` flag has this value."""
     cdef int count = 0, child = 1
     while child < head.size:
         count += head[child].optional == optional

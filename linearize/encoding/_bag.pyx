@@ -1,4 +1,4 @@
-"""A sentence as the engines see it: hashed, and in an order that owes nothing to the input's.
+"""A sentence as the engines see it: hashed, and in a canonical order that does not depend on the input's.
 
 Tokens are listed head first, each followed by its given subtree; siblings are sorted by a hash
 of their subtrees. Where several roots are given, the others hang from the largest.
@@ -75,7 +75,7 @@ cdef int sign_subtrees(Token* tokens, int length, int* upward, int* waiting) exc
 
 
 cdef int sign_constraints(Token* tokens, words) except -1:
-    """A word that a constraint names is required, and no subtree that has it is another's duplicate."""
+    """Make each word that a constraint names required and unique, so no subtree containing it is a duplicate."""
     cdef int i
     looks = [fold(fold(tokens[i].signature, tokens[i].spelt), tokens[i].optional) for i in range(len(words))]
     for i, role in Roles(words, looks).hashes().items():
@@ -193,7 +193,7 @@ cdef class Bag:
                 self.form_count += 1
 
     cdef int* invert_sources(self, Pool pool) except NULL:
-        """The tokens in the input's order: for training and scoring, which are given an order."""
+        """Map each input index to its token, for training and scoring, which are given an order."""
         cdef int* by_source = <int*>pool.alloc(self.length, sizeof(int))
         cdef int token
         for token in range(self.length):

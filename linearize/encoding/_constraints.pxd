@@ -6,7 +6,7 @@ cdef enum:
     LEFT = 0
     RIGHT = 1
 
-# Whether a search's hypothesis has a token.
+# A callback that says whether a search's hypothesis contains a token.
 ctypedef bint (*Holds)(const void* hypothesis, int token) noexcept nogil
 
 
@@ -19,11 +19,11 @@ cdef struct Bond:
 
 cdef class Constraints:
     cdef readonly list pairs
-    cdef readonly object schedule  # of the words, if any has `position` or `before`; else None
+    cdef readonly object schedule  # the words' Schedule if any has `position` or `before`; else None
     cdef readonly object unpaired  # a token whose constraint the pairs do not ensure, or None
     cdef Pool pool
-    cdef Bond* bonds  # NULL if there are no pairs
-    cdef int* first   # by token, its first bond as a dependent and then as a head
+    cdef Bond* bonds               # NULL if there are no pairs
+    cdef int* first                # by token, its first bond as a dependent and then as a head
 
 
 cdef inline int first_bond(Constraints self, int head, int member) noexcept nogil:

@@ -1,12 +1,12 @@
-"""What the input fixes of the order. Every search asks here, by the questions in _constraints.pxd and _schedule.pxd.
+"""Ordering constraints from the input. Searches query them with the functions in _constraints.pxd and _schedule.pxd.
 
 A family is a head with its given dependents; each member, a dependent with its whole subtree, comes out as one block.
 A pair (head, a, b) says that member a comes before member b. If tokens 1 and 2 depend on 0, with `lin` +1 and +2:
 
     Constraints(3, pairs_of_marks([(0, 1, 1), (0, 2, 2)])).pairs  # [(0, 0, 1), (0, 0, 2), (0, 1, 2)]
 
-With `position` or `before` there is also a Schedule of the words. It alone binds, as arcs may have to cross for it.
-On a full tree the pairs say all that it does, unless a token is `unpaired`.
+With `position` or `before` there is also a Schedule of the words. Only the Schedule is then binding, as arcs may have
+to cross to meet it. On a full tree the pairs are equivalent to it, unless a token is `unpaired`.
 """
 
 

@@ -1,9 +1,9 @@
-"""Telling apart the words that constraints name, by hashes that owe nothing to the input's order.
+"""Distinguishes the words that constraints name, by hashes that do not depend on the input's order.
 
-`before` links words by their numbers, and equal words may differ only in whom they are linked to. So each word's hash
-takes in those of its neighbours, by precedences and by arcs, until that splits no more words (colour refinement).
-Then one of the words that are still alike is singled out, and the refinement goes on. They can nearly always stand in
-for each other, but not on two cycles of different lengths; so each is tried, and the hashes decide.
+`before` links words by their numbers, and equal words may differ only in what they are linked to. So each word's hash
+takes in those of its neighbours by precedence and by arc, until that splits no more words (colour refinement). Then one
+of the words that still share a hash is singled out, and the refinement goes on. Such words are nearly always
+interchangeable, but not on two cycles of different lengths, so each is tried and the resulting hashes decide.
 
 With a first "the" before "dog" and a second before "cat", one round tells the two apart.
 
@@ -18,11 +18,11 @@ from linearize.core._memory cimport NONE
 
 from linearize.core._windows import precedences
 
-cdef long long MAX_WORK = 10_000_000  # for refining, and as much for trials; after that, the input's order decides
-cdef int WORK_PER_WORD = 4  # in one round, against 1 for a link
+cdef long long MAX_WORK = 10_000_000  # the limit for refining, and again for trials; past it, the input's order decides
+cdef int WORK_PER_WORD = 4  # per round, in units of work where a link costs 1
 
 cdef enum:
-    PRECEDENCE = 0  # the next number is the same link from its other end
+    PRECEDENCE = 0  # kind + 1 stands for the same link seen from its other end
     ARC = 2
 
 
@@ -32,13 +32,13 @@ cdef struct RoleArc:
 
 cdef struct Role:
     atom_t hash
-    atom_t around  # the sum over its links
-    bint named     # by a constraint
+    atom_t around  # the sum of its neighbours' hashes in this round
+    bint named     # whether a constraint names the word
 
 
 cdef class Roles:
     cdef Pool pool
-    cdef Role* roles  # and room for a copy
+    cdef Role* roles  # one per word, followed by room for a copy
     cdef RoleArc* links
     cdef int size, link_count
     cdef atom_t* seen  # open hash set
@@ -78,7 +78,7 @@ cdef class Roles:
             roles[index].hash, roles[index].around = fold(roles[index].hash, roles[index].around), 0
 
     cdef int find_alike(self, int* kinds) noexcept:
-        """Count the distinct hashes. Of the named words that share theirs, return one with the lowest; or NONE."""
+        """Count the distinct hashes in `kinds`. Return the named word with the lowest shared hash, or NONE."""
         cdef int index, slot, alike = NONE
         cdef Role role
         kinds[0] = 0
@@ -108,7 +108,7 @@ cdef class Roles:
         return self.settle()
 
     cdef int choose(self, int alike) noexcept:
-        """Of the words like that one, that which leaves the lowest sum of hashes when it is singled out."""
+        """Among the words with the hash of `alike`, return the one that gives the lowest hash sum when singled out."""
         cdef Role* saved = self.roles + self.size
         cdef long long start = self.work
         cdef atom_t total, lowest = ~<atom_t>0
@@ -126,7 +126,7 @@ cdef class Roles:
         return best
 
     def hashes(self):
-        """By index, a hash of its own for each word that a constraint names."""
+        """Map the index of each word that a constraint names to a unique hash."""
         cdef int index, alike = self.settle()
         while alike != NONE and self.work < MAX_WORK:
             alike = self.single_out(self.choose(alike))

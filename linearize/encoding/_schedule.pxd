@@ -5,20 +5,20 @@ cdef enum:
     RULED_OUT = 0
 
 
-# What the constraints know of the start of a sentence. In memory, an int for each token follows it: how many tokens
-# must yet come before it, or NONE once it is placed.
+# The state of the constraints after a prefix of the sentence. In memory it is followed by an int for each token: the
+# number of tokens that must still come before it, or NONE once it is placed.
 cdef struct Agenda:
     int said, dropped
-    short due[MAX_LENGTHS]  # by length: the next word's window must close by this place; or RULED_OUT
+    short due[MAX_LENGTHS]  # by target length: the place by which the next word's window must close, or RULED_OUT
 
 
 cdef class Schedule(PositionWindows):
-    cdef size_t agenda_size  # in bytes
+    cdef size_t agenda_size        # in bytes
     cdef int targets[MAX_LENGTHS]  # the lengths that a search may aim at
     cdef int target_count
-    cdef int* followers       # those of token i are first_follower[i] : first_follower[i + 1]
+    cdef int* followers  # the tokens that must follow token i are at first_follower[i] : first_follower[i + 1]
     cdef int* first_follower
-    cdef int* closing         # scratch, by place
+    cdef int* closing              # scratch: the number of windows that close at each place
     cdef void start(self, Agenda* agenda) noexcept nogil
     cdef void say(self, Agenda* agenda, int token) noexcept nogil
     cdef void drop(self, Agenda* agenda) noexcept nogil
@@ -48,7 +48,7 @@ cdef inline bint may_say(Schedule self, const Agenda* agenda, int token) noexcep
 
 
 cdef inline bint may_drop(Schedule self, const Agenda* agenda, int count) noexcept nogil:
-    """Whether so many more optional words can be spared."""
+    """Whether `count` more optional words can be dropped."""
     cdef int target
     for target in range(self.target_count):
         if agenda.due[target] != RULED_OUT:

@@ -1,7 +1,8 @@
-"""Which words `position`, `before` and `lin` let come next, from left to right, so that no search meets a dead end.
+"""Decides which words `position`, `before` and `lin` allow next, so that no left-to-right search meets a dead end.
 
-A word may come next if nothing must precede it, its window is open, and the place can be spared: when the words whose
-windows close by some place are just enough to fill all up to there, one of them is due.
+A word's window is the range of places that it may take. A word may come next if no unplaced word must precede it, its
+window is open, and no other word needs the place: when the words whose windows close by some place are just enough to
+fill every place up to there, one of them is due next.
 If "c" has the position 3 and "a" and "b" come before it, then "a" or "b" is due at the start, and "d" must wait.
 
 An Agenda holds the state. start() makes the first; may_say() and may_drop() ask it, and say() and drop() move it on.
@@ -34,11 +35,11 @@ cdef class Schedule(PositionWindows):
 
     @property
     def work(self):
-        """Of one move, at worst."""
+        """The worst-case work of one move."""
         return self.target_count * self.size
 
     cdef int find_due(self, const Agenda* agenda, int length) noexcept nogil:
-        """The first place up to which the required words leave no room; if there is none, one past the end."""
+        """The first place up to which the required words need every place; if there is none, one past the end."""
         cdef int token, place, count = 0
         memset(self.closing, 0, (length + 1) * sizeof(int))
         for token in range(self.size):
@@ -78,7 +79,7 @@ cdef class Schedule(PositionWindows):
                 agenda.due[target] = RULED_OUT
 
     def nearest(self, order):
-        """A shortest sentence that meets the constraints: at each place, the first token of the order that may come."""
+        """Return a shortest sentence that meets the constraints, always taking the first allowed token of `order`."""
         cdef Agenda* agenda = <Agenda*>self.pool.alloc(1, self.agenda_size)
         cdef int target, token
         cdef list left = list(order), found = []

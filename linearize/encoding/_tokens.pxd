@@ -8,10 +8,10 @@ cdef int read_choices(Bag bag, Word word, Token* token) except -1
 
 
 cdef inline int mark_of(const Row* row) noexcept nogil:
-    """A root has no side to stand on."""
+    """The word's `lin` mark; 0 without a head, since the mark is relative to the head."""
     return row.lin if row.head > 0 else 0
 
 
 cdef inline int compare(const Token* a, const Token* b) noexcept nogil:
-    """0 only for subtrees that are written alike."""
+    """Order two subtrees by their hashes; the result is 0 only if they are written alike."""
     return (a.signature > b.signature) - (a.signature < b.signature) or (a.spelt > b.spelt) - (a.spelt < b.spelt)

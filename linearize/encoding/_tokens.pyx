@@ -1,4 +1,4 @@
-"""A token from its word alone, before the bag gives it a place.
+"""Builds a token from its word alone, before the bag places it in the tree.
 
 For the row of "Dogs", a NOUN, read_unit() hashes the form and the tag, finds "dogs" in the n-gram models, notes the
 capital, and guesses NNS.
@@ -58,7 +58,7 @@ cdef void read_features(Text feats, Token* token) noexcept:
 
 
 cdef int capital_habit(const Row* row, int counted) except -1:
-    """What the word's own annotation says of its capital outweighs what was counted."""
+    """The word's usual capitalisation. Its own lemma and tag take precedence over the counts from text."""
     if row.lemma.start and string_of(row.lemma)[:1].islower():
         return SMALL_LEMMA
     return NAME if text_atom(row.upos) == PROPN else counted
@@ -105,7 +105,7 @@ cdef int read_word(Bag bag, const Row* row, str form, Token* token) except -1:
 
 
 cdef int read_unit(Bag bag, const Row* row, Token* token) except -1:
-    """A word or a phrase."""
+    """Fill in the token for a word or a phrase."""
     cdef int i, lin = mark_of(row)
     cdef str form = composed(row.form)
     cdef atom_t lemma = composed_atom(row.lemma), raw_lemma = text_atom(row.lemma)

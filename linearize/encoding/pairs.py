@@ -1,7 +1,7 @@
-"""What `position` and `before` ask of each family, if every subtree is to stay one block.
+"""Turns `position` and `before` into ordered pairs within each family, assuming that every subtree is contiguous.
 
 "a before b" orders the two members that hold a and b, in the lowest family that has both. Words that are fixed in an
-unbroken run from the start or the end come before, or after, all others. Other positions are no matter of pairs.
+unbroken run from the start or the end come before, or after, all others. Pairs cannot express other positions.
 """
 
 from bisect import bisect_left
@@ -16,7 +16,7 @@ Miss = tuple[int, str]  # a token for which pairs are not enough, and why
 
 
 def family_pairs(schedule: Schedule, sizes: Sequence[int], required: Sequence[int]) -> tuple[list[Pair], Miss | None]:
-    """The pairs, for tokens whose subtrees have those sizes; a family whose pairs contradict each other gets none."""
+    """Return the pairs, and any token that they fail to cover. A family whose pairs contradict each other gets none."""
     later = [sum([1 << other for other in others]) for others in schedule.later]  # bit sets
     missed = [(token, "has a position in the middle") for token in add_runs(later, schedule.positions, required)]
     pairs: list[Pair] = []
@@ -56,7 +56,7 @@ def children(head: int, sizes: Sequence[int]) -> Iterator[int]:
 
 
 def holders(tokens: int, members: Sequence[int]) -> Iterator[int]:
-    """The members that hold one of the tokens. Each has those from itself up to the next."""
+    """Yield the members that contain a token of the bit set. A member spans the tokens up to the next member."""
     while tokens:
         member = members[bisect_left(members, tokens.bit_length()) - 1]
         tokens &= (1 << member) - 1

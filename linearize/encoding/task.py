@@ -15,7 +15,7 @@ from ._bag import Bag
 class Result(NamedTuple):
     score: float
     order: list[int]  # indices into the input
-    choices: list[int] | None = None  # in surface order like the rest, from an engine that chooses words
+    choices: list[int] | None = None  # in surface order like the fields below; from an engine that chooses words
     tags: list[int] | None = None  # from an engine that builds a tree
     heads: list[int] | None = None  # from 1; 0 is the root
     labels: list[str | None] | None = None
@@ -44,7 +44,8 @@ class Task(NamedTuple):
     options: Options
     tuning: Tuning = default_tuning()
     scorers: Sequence[Any] = ()  # each a `Weighted` scorer, whose scores the engine adds to its own
-    spell: Callable[[Result, Sequence[Word]], list[str]] = Result.forms  # as a result will be written
+    # gives a result's words as they will be written
+    spell: Callable[[Result, Sequence[Word]], list[str]] = Result.forms
 
     def forms(self) -> list[Form]:
         """Every form that may come out, in the order of a scorer's columns."""

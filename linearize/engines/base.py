@@ -1,4 +1,4 @@
-"""What every engine offers: a task in, ranked orders out."""
+"""The interface of every engine, which takes a task and returns ranked orders."""
 
 import math
 from abc import ABC, abstractmethod
@@ -34,7 +34,7 @@ class Orderer(ABC):
         """Up to `count` orders by its own scores, best first; at least one."""
 
     def order(self, task: Task, count: int) -> Steps[list[Result]]:
-        """The same with the scores of the task's scorers added. There may be more."""
+        """Like search(), with the scores of the task's scorers added. It may return more than `count` orders."""
         return rerank(self.search, task, count) if task.scorers else self.search(task, count)
 
     @abstractmethod
@@ -42,12 +42,12 @@ class Orderer(ABC):
         """Its own score of the input's order; minus infinity if it cannot produce that."""
 
     def appraise(self, task: Task) -> Steps[float]:
-        """The same with the scores of the task's scorers added."""
+        """Like score(), with the scores of the task's scorers added."""
         given = Result((yield from self.score(task)), list(range(len(task.words))))
         return given.score if given.score == -math.inf else (yield from rescored(task, [given]))[0].score
 
     def shares(self, task: Task) -> Steps[list[float]]:
-        """What each word of the input's order, and the end, adds to the score. The n-gram model is a stand-in."""
+        """What each word of the input's order, and the end, adds to the score. The default uses the n-gram model."""
         return immediately(task.bag.ngram_shares())
 
 
@@ -66,7 +66,7 @@ def refuse_partial_trees(engine: str, words: Sequence[Word], bag: Bag) -> Refusa
 
 
 def refuse_unpaired(engine: str, bag: Bag) -> Refusal | None:
-    """For an engine that knows the constraints on a full tree as `bag.pairs`."""
+    """Refuse constraints that `bag.pairs` cannot express, for an engine that reads only those pairs."""
     if bag.unpaired is None:
         return None
     token, cause = bag.unpaired
@@ -80,7 +80,7 @@ def refuse_constraints(engine: str, words: Sequence[Word]) -> Refusal | None:
 
 
 def fill_list(order: Callable[[Task, int], Steps[list[Result]]], task: Task, count: int) -> Steps[list[Result]]:
-    """For a search in which equal texts can crowd others out: ask for more while that brings new ones."""
+    """Fill an n-best list that duplicate texts have shortened, by asking for more while that brings new texts."""
     results, asked, found = (yield from order(task, count)), count, 0
     while count > 1 and task.budget.timeout is None:
         texts = len({tuple(task.spell(result, task.words)) for result in results})
@@ -94,10 +94,10 @@ def fill_list(order: Callable[[Task, int], Steps[list[Result]]], task: Task, cou
 class Curriculum(NamedTuple):
     epochs: int
     settings: Sequence[Setting]  # the mix to train on
-    dropout: float = 0  # the share of features that each example is learnt without
-    pretrained_epochs: int = 0  # if it first learns from the plain text, as the parser parses it
+    dropout: float = 0  # the share of features that is dropped from each example
+    pretrained_epochs: int = 0  # epochs of pretraining on plain text, as the parser parses it
     lifted: bool = True  # whether the heads given in training are those of the projective tree
-    table_bits: int = 22  # at most; a weight is a byte
+    table_bits: int = 22  # the most bits in a weight's index; a weight takes one byte
 
 
 class Trainable(Linear):
@@ -105,7 +105,7 @@ class Trainable(Linear):
 
     title: ClassVar[str | None] = None  # This is shown to users in place of the name in model files.
     curriculum: ClassVar[Curriculum]
-    option_types: ClassVar[dict[str, Callable[[Any], Any]]] = {}  # those of `train` that it keeps; how to check each
+    option_types: ClassVar[dict[str, Callable[[Any], Any]]] = {}  # the options of `train` it keeps, with validators
 
     def __init__(self, weights: Weights, options: dict[str, Any]) -> None:
         self.weights, self.options = weights, options
@@ -120,7 +120,7 @@ class Trainable(Linear):
         """Train on one example, whose input is the right sentence and then any distractors."""
 
     def learn_example(self, learner: Learner, words: Sequence[Word], bag: Bag, gold: Gold) -> None:
-        """The same for a sentence of the treebank, which unlike parsed text may have crossing arcs."""
+        """Like learn(), for a treebank sentence, which unlike parsed text may have crossing arcs."""
         self.learn(learner, bag, gold)
 
     def pack(self) -> Part:

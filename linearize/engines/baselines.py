@@ -15,11 +15,11 @@ from .base import Orderer, Refusal, refuse_constraints, refuse_partial_trees
 from .sampling import StepwiseSampler
 
 Families = Mapping[int, Sequence[int]]  # by head token: it and its dependents, in order
-DRAWS_PER_ORDER = 8  # of an n-best list, in which repeats do not count
+DRAWS_PER_ORDER = 8  # draws per entry of an n-best list, since duplicates do not count
 
 
 class Baseline(Orderer):
-    """Scorers have no say in it."""
+    """An untrained orderer, which ignores scorers."""
 
     @classmethod
     def refusal(cls, words: Sequence[Word], bag: Bag) -> Refusal | None:
@@ -33,7 +33,7 @@ class Baseline(Orderer):
 
 
 class RandomEngine(Baseline, StepwiseSampler):
-    """Every order that `lin` allows is equally likely, and the score is the logarithm of that chance."""
+    """Every order that `lin` allows is equally likely, and the score is its log probability."""
 
     name = "random"
 
@@ -104,7 +104,7 @@ def members(bag: Bag) -> dict[int, list[int]]:
 
 
 def marked(bag: Bag) -> dict[int, list[int]]:
-    """`lin` puts a head and its marked dependents in one order."""
+    """For each head with `lin` marks, list it and its marked dependents in the order that the marks fix."""
     sorters: dict[int, TopologicalSorter[int]] = defaultdict(TopologicalSorter)
     for head, first, second in bag.pairs:
         sorters[head].add(second, first)

@@ -1,11 +1,11 @@
-"""An order that keeps the promises and nothing more, for a very long sentence whose time is up."""
+"""The fallback for a very long sentence whose time is up: an unscored order that only meets the input's constraints."""
 
 from graphlib import TopologicalSorter
 
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result
 
-FRAGMENTS = -1  # the head of their family
+FRAGMENTS = -1  # the pseudo-head of the family that the fragments form
 
 
 def fallback_result(bag: Bag) -> Result:

@@ -16,7 +16,7 @@ from linearize.scoring.network._draws import Draws
 from linearize.scoring.network.scorer import NetworkScorer
 from .base import Refusal, refuse_constraints
 
-BATCH, TIMED_BATCH = 64, 4  # of the network's draws
+BATCH, TIMED_BATCH = 64, 4  # the network's draws per batch, without and with a timeout
 
 
 class Sampler(ABC):
@@ -32,11 +32,11 @@ class Sampler(ABC):
 
 
 class StepwiseSampler(Sampler):
-    """One that draws in Python, and watches the clock between draws."""
+    """A sampler that draws in Python and checks the clock between draws."""
 
     @abstractmethod
     def draws(self, task: Task, count: int, random: Random) -> Iterator[Result | None]:
-        """At least `count` independent draws, scored by their log probability. None is a pause to watch the clock."""
+        """Yield at least `count` independent draws with log probabilities. None lets the caller check the clock."""
 
     def sample(self, task: Task, count: int) -> Steps[list[Result]]:
         results: list[Result] = []
@@ -52,12 +52,12 @@ class StepwiseSampler(Sampler):
 
 
 def chance_for(task: Task) -> Random:
-    """It depends on the seed and on the bag alone, so neither on the input's order nor on the sentences before."""
+    """A generator seeded by the seed and the bag alone, not by the input's order or by earlier sentences."""
     return Random(repr((task.options.get("seed", 0), [(head, form) for head, _, _, form, *_ in task.bag.outline()])))
 
 
 class NetworkSampler(Sampler):
-    """The network alone, which gives the orders of a bag a probability."""
+    """Samples from the network alone, which defines a distribution over the orders of a bag."""
 
     name = NetworkScorer.name
 

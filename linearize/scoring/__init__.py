@@ -1,1 +1,1 @@
-"""What judges an order: linear models and their feature templates, and the scorers that add to them."""
+"""Scoring of orders: linear models, their feature templates, and the scorers that add to them."""

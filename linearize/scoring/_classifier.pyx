@@ -1,10 +1,10 @@
-"""The one linear classifier, for all decisions outside the searches. A part of a model brings only its features.
+"""The linear classifier for all decisions outside the searches. Each model component supplies only its features.
 
 A subclass overrides score(), which adds the features of an outcome and returns their total. The same code then learns:
 
-    classifier.predict(log_probs, count)                        # a softmax over the outcomes
-    classifier.learn_softmax(log_probs, count, right, 0.01)     # or learn_logistic(), or push() for a hinge loss
-    classifier.step(rate)                                       # AdaGrad
+    classifier.predict(log_probs, count)                     # a softmax over the outcomes
+    classifier.learn_softmax(log_probs, count, right, 0.01)  # or learn_logistic(), or push() for a hinge loss
+    classifier.step(rate)                                    # AdaGrad
 
 Features that do not depend on the outcome may instead be added once, and have a row of weights: see best_in_row().
 From Python, features are tuples of strings:
@@ -20,8 +20,8 @@ from linearize.core._hashing cimport atom_t, fold, string_atom
 from linearize.core._memory cimport bit, lowest_bit
 from ._weights cimport BATCH, ROW, add1, note, total, total_rows
 
-cdef float MARGIN = 1  # of a hinge loss
-cdef float RATE = 0.2  # of classify()
+cdef float MARGIN = 1  # the margin of the hinge loss
+cdef float RATE = 0.2  # the learning rate of classify()
 
 
 cdef void log_softmax(float* scores, int count) noexcept nogil:
@@ -51,13 +51,13 @@ cdef class Classifier:
         log_softmax(log_probs, count)
 
     cdef void push(self, int outcome, float amount) noexcept nogil:
-        """Add so much of the outcome's features to the gradient."""
+        """Add the outcome's features, scaled by `amount`, to the gradient."""
         self.learner.record(&self.acc, amount)
         self.score(outcome)
         self.learner.open(&self.acc)
 
     cdef void learn_softmax(self, const float* log_probs, int count, int right, float negligible) noexcept nogil:
-        """An error in probability that is `negligible` is not worth a weight."""
+        """Add the softmax gradient. Outcomes whose error in probability is at most `negligible` are skipped."""
         cdef int outcome
         cdef float error
         for outcome in range(count):
@@ -66,13 +66,13 @@ cdef class Classifier:
                 self.push(outcome, error)
 
     cdef void learn_logistic(self, int outcome, bint is_true, float negligible) noexcept nogil:
-        """For an outcome whose score is its log odds."""
+        """Add the logistic gradient for an outcome whose score is its log odds."""
         cdef float error = is_true - 1 / (1 + expf(-self.score(outcome)))
         if fabsf(error) > negligible:
             self.push(outcome, error)
 
     cdef int best_in_row(self, uint64_t allowed, int right) noexcept nogil:
-        """The best allowed outcome for the features that were added. Given the `right` one, it learns by a hinge."""
+        """Return the best allowed outcome for the added features. Given the `right` one, also learn by hinge loss."""
         cdef float[ROW] scores
         cdef int outcome, best = lowest_bit(allowed)
         total_rows(&self.acc, scores)
@@ -99,7 +99,7 @@ cdef class Classifier:
 
 
 cdef class NamedOutcomes(Classifier):
-    """Each feature is joined with the name of the outcome in hand."""
+    """A classifier that conjoins each feature with the name of the outcome being scored."""
 
     cdef const atom_t* keys
     cdef size_t count
@@ -116,7 +116,7 @@ cdef class NamedOutcomes(Classifier):
 
 
 def hash_features(list features not None):
-    """A feature's place in the list is its template."""
+    """Hash a list of feature tuples. A feature's index in the list serves as its template."""
     cdef bytes hashed = PyBytes_FromStringAndSize(NULL, len(features) * sizeof(atom_t))
     cdef atom_t* keys = <atom_t*><char*>hashed
     cdef Py_ssize_t i
@@ -130,7 +130,7 @@ def hash_features(list features not None):
 def classify(Weights weights not None, bytes features not None, outcomes, right=None, leads=None):
     """The best outcome, and the first in a tie. Given the `right` one, a Learner also learns from it.
 
-    `leads` has a head start for each outcome.
+    `leads` holds a bias that is added to each outcome's score.
     """
     cdef NamedOutcomes classifier = NamedOutcomes.__new__(NamedOutcomes)
     cdef list scores = []

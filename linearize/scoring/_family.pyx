@@ -1,8 +1,9 @@
-"""Features of given arcs that hold whatever the order inside each subtree. The tree and beam engines share them.
+"""Features of given arcs that do not depend on the order inside each subtree. The tree and beam engines share them.
 
-`family` is always the head as a dependent in the family above, so its role is context from above.
-The regret of "a before b" is what it scores below the better way round. If "the dog" scores 3 and "dog the" -1,
-compare_pair() gives 0 and -4. A prefix pays its regrets at once, so that prefixes with different words compare fairly.
+The argument `family` is always the head, described as a dependent of its own head, so its role gives context.
+The regret of "a before b" is how far it scores below the better of the two orders. If "the dog" scores 3 and "dog the"
+-1, compare_pair() gives 0 and -4. A prefix is charged its regrets as soon as a word is placed, so that prefixes with
+different words compare fairly.
 """
 
 from libc.stdint cimport uint64_t
@@ -30,7 +31,7 @@ cdef inline int marker_rank(const Token* token) noexcept nogil:
 
 
 cdef inline int rarity(const Token* token) noexcept nogil:
-    """In classes of growing width. Word ids follow frequency, and 0 is unknown."""
+    """The bucketed frequency rank of the word. Word ids follow frequency, and 0 is unknown."""
     cdef unsigned rank = token.word_id - 1
     return (rank > 30) + (rank > 150) + (rank > 800) + (rank > 4000) + (not token.word_id)
 
@@ -48,7 +49,7 @@ cdef int capital_rank(const Token* token) noexcept nogil:
 
 
 cdef Families describe_families(Bag bag, void* zeros) noexcept nogil:
-    """`zeros` has room for two members a token."""
+    """Describe every token as a member. `zeros` is zeroed memory for two members per token."""
     cdef Families families = Families(<Member*>zeros, <Member*>zeros + bag.length)
     cdef int index, child, rank, best_rank
     cdef uint64_t parts
@@ -126,7 +127,7 @@ cdef void record_regret(Accumulator* acc, const Families* families, int a, int b
     cdef float regret = score_pair(acc, families, a, b), reverse = score_pair(acc, families, b, a)
     compare_pair(&regret, &reverse)
     acc.gradient = gradient
-    if regret < 0 or reverse == 0 and a > b:  # in a tie either way round may count as the worse one, but one must
+    if regret < 0 or reverse == 0 and a > b:  # in a tie, exactly one of the two orders must count as the worse
         score_pair(acc, families, a, b)
         acc.scale = -acc.scale
         score_pair(acc, families, b, a)
@@ -196,7 +197,7 @@ cdef void add_direction(Accumulator* acc, const Member* d, const Member* family,
 
 
 cdef void add_direction_clues(Accumulator* acc, const Member* d, const Member* family, int side) noexcept nogil:
-    """For rich morphology and small treebanks: inflections, lemmas, spellings, and single facts to fall back on."""
+    """Add features for rich morphology and small treebanks: inflections, lemmas, spellings, and back-off features."""
     cdef const Token* h = family.token
     cdef const Token* m = d.token
     cdef atom_t role = fold(d.role, side), kind = fold(d.kind, side)
@@ -268,7 +269,7 @@ cdef void add_siblings(Accumulator* acc, const Member* a, const Member* b, const
 
 cdef void add_sibling_clues(Accumulator* acc, const Member* a, const Member* b, const Member* family,
                             atom_t kinds) noexcept nogil:
-    """Likewise. Those that see `a` alone say how early it tends to come, whatever its sibling is."""
+    """Add the sibling features that match add_direction_clues(). Those of `a` alone say how early it tends to come."""
     cdef const Token* x = a.token
     cdef const Token* y = b.token
     add1(acc, T("< kinds"), kinds)
@@ -301,7 +302,8 @@ cdef void add_sibling_clues(Accumulator* acc, const Member* a, const Member* b, 
         add2(acc, T("< carrier kinds"), a.carrier == y, kinds)
 
 
-cdef void add_succession(Accumulator* acc, const Member* a, const Member* b, const Member* family, int side) noexcept nogil:
+cdef void add_succession(Accumulator* acc, const Member* a, const Member* b, const Member* family,
+                         int side) noexcept nogil:
     """`a` comes just before `b`, and `side` says whether the head is placed by then."""
     cdef const Token* h = family.token
     cdef atom_t roles = fold(fold(a.role, side), b.role), kinds = fold(fold(a.kind, side), b.kind)

@@ -11,11 +11,12 @@ cdef enum:
 
 
 cdef inline int freedom(const Token* form) noexcept nogil:
-    """0 for a word that must come out as it is."""
+    """Flags: 1 if the word is optional, plus 2 if it has alternatives. It is 0 for a fixed word."""
     return form.optional + 2 * (form.form_count > 1)
 
 
-cdef inline void add_freedom(Accumulator* acc, const Token* form, atom_t tag, const Token* tokens, int length) noexcept nogil:
+cdef inline void add_freedom(Accumulator* acc, const Token* form, atom_t tag, const Token* tokens,
+                             int length) noexcept nogil:
     cdef int i, kind = freedom(form)
     add2(acc, T("free tag"), kind, tag)
     add2(acc, T("free word"), kind, form.word)

@@ -6,11 +6,11 @@ cdef enum:
 
 # One step of a search from left to right.
 cdef struct Step:
-    int count       # prefixes
-    int width       # columns
-    int* parents    # by prefix: the one of the step before that it extends; -1 in the first step
-    int* columns    # by prefix: the column that it took there
-    float* scores   # [prefix, column]; -INFINITY for a move that is closed
+    int count      # the number of prefixes
+    int width      # the number of columns
+    int* parents   # by prefix: the prefix of the previous step that it extends; -1 in the first step
+    int* columns   # by prefix: the column that it took there
+    float* scores  # [prefix, column]; -INFINITY for a move that is not allowed
 
 
 cdef class IncrementalScorer:

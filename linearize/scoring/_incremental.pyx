@@ -1,7 +1,7 @@
-"""How a scorer takes part in a search from left to right: once a step, it scores the next words of all prefixes.
+"""The interface of incremental scorers, which score the next words of all prefixes at each left-to-right step.
 
 score_next() adds its weighted scores to the step's table, and subtracts its work. If it returns False, it is called
-again for the same step once the clock has been watched. For the forms "dog" and "The":
+again for the same step after the caller has checked the clock. For the forms "dog" and "The":
 
     step  parents  columns     prefixes      open columns
     1     [-1]     [-1]        ""            dog, The

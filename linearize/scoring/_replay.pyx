@@ -4,7 +4,7 @@
     budget.run(replay)
     replay.scores()
 
-A short path is filled up with drops, and each ends with the end: (3, 2) and (2,) become 3 2 END and 2 DROP END.
+Short paths are padded with drops, and all end with END: (3, 2) and (2,) become 3 2 END and 2 DROP END.
 """
 
 from cymem.cymem cimport Pool
@@ -22,7 +22,7 @@ cdef class Replay(Kernel):
     cdef Step step
     cdef int count, steps, taken
     cdef int* columns  # [step, path]
-    cdef float* earned  # likewise
+    cdef float* earned  # [step, path]: the score of that column
 
     def __init__(self, IncrementalScorer incremental not None, list paths not None, int forms):
         cdef int row, place

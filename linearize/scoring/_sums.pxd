@@ -1,13 +1,13 @@
-# Sums of weights that are put off, and sums that are remembered.
+# Deferred and memoised sums of weights.
 #
-# A weight seldom lies in the nearer caches, and total() waits for the slowest. Many sums can share that wait:
+# Weights are seldom in the CPU's nearer caches, and total() waits for the slowest load. Deferred sums share that wait:
 #
 #     for each candidate:
-#         add2(acc, ...)                     # its weights start on their way
-#         defer(sums, acc, &score, 0, 0)     # in place of score += total(acc)
+#         add2(acc, ...)                  # prefetches its weights
+#         defer(sums, acc, &score, 0, 0)  # in place of score += total(acc)
 #     settle(sums, acc)
 #
-# A memo keeps a sum under a key of all that its features depend on. A later one may take its slot.
+# A memo keeps a sum under a key that covers all that its features depend on. A later memo may overwrite it.
 
 from libc.stdint cimport int8_t
 
@@ -25,21 +25,21 @@ cdef struct Memo:
 
 
 cdef struct Deferred:
-    int end        # of its features in the accumulator
-    float start    # what the sum has beside them
+    int end        # where its features end in the accumulator
+    float start    # a constant that is added to the features' weights
     float* target  # the score that it is added to, or NULL
-    atom_t key     # of its memo; 0 makes one that is never asked for
+    atom_t key     # the key of its memo; 0 makes a memo that is never read
 
 
 cdef struct Sums:
     Memo* memos
-    int shift      # a key's high bits are its slot
+    int shift  # a key's high bits are its slot
     int count
     Deferred deferred[MAX_DEFERRED]
 
 
 cdef inline void open_sums(Sums* sums, void* zeros, int bits) noexcept nogil:
-    """`zeros` has room for 2 ** bits memos."""
+    """`zeros` is zeroed memory for 2 ** bits memos."""
     sums.memos, sums.shift, sums.count = <Memo*>zeros, 64 - bits, 0
 
 
@@ -48,7 +48,7 @@ cdef inline Memo* memo_for(const Sums* sums, atom_t key) noexcept nogil:
 
 
 cdef inline bint recall(const Sums* sums, const Accumulator* acc, atom_t key, float* score) noexcept nogil:
-    """Add the key's sum to `score` if it is remembered, unless the accumulator must see the features to learn from them."""
+    """Add the key's memoised sum to `score`, if there is one. Memos are bypassed while a gradient is recorded."""
     cdef const Memo* memo = memo_for(sums, key)
     if memo.key != key or acc.gradient != NULL:
         return False
@@ -63,7 +63,7 @@ cdef inline float remember(Sums* sums, atom_t key, float score) noexcept nogil:
 
 cdef inline void settle(Sums* sums, Accumulator* acc) noexcept nogil:
     """Finish the deferred sums, in their order. Until then, total() must not be called."""
-    cdef int[BATCH + 1] before  # the units of the features before each
+    cdef int[BATCH + 1] before  # prefix sums of the features' weights, in units
     cdef int i, first = 0, units = 0
     cdef const Deferred* each
     cdef float score
@@ -82,7 +82,7 @@ cdef inline void settle(Sums* sums, Accumulator* acc) noexcept nogil:
 
 
 cdef inline void defer(Sums* sums, Accumulator* acc, float* target, float start, atom_t key) noexcept nogil:
-    """Put off summing `start` and the features that were added since the last call."""
+    """Defer summing `start` and the weights of the features that were added since the last call."""
     sums.deferred[sums.count] = Deferred(acc.count, start, target, key)
     sums.count += 1
     if sums.count == MAX_DEFERRED or acc.count > BATCH - MAX_TERMS:

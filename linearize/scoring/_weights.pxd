@@ -10,28 +10,28 @@ cdef enum:
 
 
 cdef struct WeightState:
-    float change    # the pending gradient
-    float squares   # AdaGrad's sum of squared gradients
-    float history   # sum of update * time, from which the average follows
-    bint pending    # whether the slot is listed in Gradient.slots
+    float change   # the pending gradient
+    float squares  # AdaGrad's sum of squared gradients
+    float history  # sum of update * time, from which the average follows
+    bint pending   # whether the slot is listed in Gradient.slots
 
 
 cdef struct Gradient:
-    WeightState* cells      # one per weight
-    uint32_t* slots  # the cells that hold a pending change
+    WeightState* cells  # one per weight
+    uint32_t* slots     # the cells that hold a pending change
     size_t count
 
 
-# Templates write into an Accumulator. The same code scores (total() returns the dot product)
-# and learns (with a gradient attached, total() also adds `scale` to each feature).
+# The feature accumulator, which templates write into. The same code scores (total() returns the dot product) and learns
+# (with a gradient attached, total() also adds `scale` to each feature's gradient).
 cdef struct Accumulator:
     # No field shares a type with slots or atoms, so that the compiler may keep them in registers.
-    const char* table   # of floats in training, and else of levels
-    long long width     # bytes a weight
-    long long shift     # a key's high bits are its slot
-    long long version   # of the templates that the table was trained with; later ones must stay off
-    float unit          # a level stands for level * |level| * unit
-    Gradient* gradient  # NULL while only scoring
+    const char* table                 # floats in training, and otherwise quantised one-byte levels
+    long long width                   # bytes per weight
+    long long shift                   # a key's high bits are its slot
+    long long version  # the template version that the table was trained with; later templates must stay off
+    float unit                        # a level stands for level * |level| * unit
+    Gradient* gradient                # NULL while only scoring
     float scale
     unsigned long long salt, dropped  # in training, a feature is left out if its salted hash is below `dropped`
     long long count
@@ -134,13 +134,13 @@ cdef inline float weigh(Accumulator* acc, atom_t key, float value) noexcept nogi
 
 
 cdef inline float weigh_softly(Accumulator* acc, atom_t key, float value) noexcept nogil:
-    """For a rare feature that only corrects a general one."""
+    """Like weigh() at half the value, for a rare feature that only corrects a general one."""
     return weigh(acc, key, value / 2)
 
 
 cdef inline void total_rows(Accumulator* acc, float* scores) noexcept nogil:
     """The added features' scores for each of ROW outcomes. They stay in the accumulator, for learn_row()."""
-    cdef float[ROW] sums  # which nothing else can point to, so that the compiler adds several at once
+    cdef float[ROW] sums  # a local array cannot be aliased, so the compiler can vectorise the additions
     cdef size_t i, outcome, first
     check_room(acc.count)
     for outcome in range(ROW):
@@ -186,5 +186,6 @@ cdef inline void add4(Accumulator* acc, atom_t template, atom_t a, atom_t b, ato
     add3(acc, join(template, a), b, c, d)
 
 
-cdef inline void add5(Accumulator* acc, atom_t template, atom_t a, atom_t b, atom_t c, atom_t d, atom_t e) noexcept nogil:
+cdef inline void add5(Accumulator* acc, atom_t template, atom_t a, atom_t b, atom_t c, atom_t d,
+                      atom_t e) noexcept nogil:
     add4(acc, join(template, a), b, c, d, e)

@@ -3,9 +3,9 @@
 A feature's key picks a slot and is not stored, so rare features share weights.
 Look-ups slow down several times once a table outgrows the processor's caches, so a trained weight is one byte.
 
-    weights.open(&acc)                           # or learner.record(&acc, 1), to collect a gradient too
-    add2(&acc, T("word tag"), a.word, b.tag)     # a template: its name and its atoms make the key
-    if acc.version >= 2:                         # a template that older models were trained without
+    weights.open(&acc)                        # or learner.record(&acc, 1), to collect a gradient too
+    add2(&acc, T("word tag"), a.word, b.tag)  # a template: its name and its atoms make the key
+    if acc.version >= 2:                      # a template that older models were trained without
         add2(&acc, T("lemma tag"), a.lemma, b.tag)
     score = total(&acc)
 """
@@ -19,11 +19,11 @@ import numpy as np
 
 cdef int LEVELS = 127
 cdef double MAX_UNIT = 1e6
-cdef double MIN_NORM = 1e-9  # of a gradient; two hypotheses with equal features have none, and no step can help
+cdef double MIN_NORM = 1e-9  # the least squared norm of a gradient; no step can separate hypotheses with equal features
 
 
 cdef class Weights:
-    """A trained table: 2 ** bits levels, and one spare row. Their square-root scale keeps small weights apart."""
+    """A trained table of 2 ** bits quantised weights and a spare row. A square-root scale keeps small ones distinct."""
 
     def __init__(self, levels, unit, int version=1):
         cdef const int8_t[::1] view = levels
@@ -58,7 +58,7 @@ cdef class Weights:
 
 
 cdef class Learner(Weights):
-    """Weights in training: record() features into the gradient, take a step, and tick() once an example."""
+    """Weights in training: record() features into the gradient, take a step, and tick() once per example."""
 
     def __init__(self, int bits, double dropout=0, int version=1):
         size = (1 << bits) + ROW
@@ -78,7 +78,7 @@ cdef class Learner(Weights):
         self.blank.salt = fold(self.time, 0)
 
     def pack_state(self):
-        """All that training needs to go on, but for `time`."""
+        """The state that is needed to resume training, except for `time`."""
         return {"values": self.array, "sums": self.cell_array[:, 1:3]}
 
     def restore(self, arrays, long time):

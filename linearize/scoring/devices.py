@@ -1,4 +1,4 @@
-"""Where PyTorch runs."""
+"""Choosing the device on which PyTorch runs."""
 
 import torch
 

@@ -7,7 +7,7 @@ from ._weights import Weights
 
 
 class Linear(Component):
-    templates: ClassVar[str]  # the name of its first version
+    templates: ClassVar[str]  # the name of the first version of its templates
     version: ClassVar[int] = 1  # the latest, which training uses; a model keeps the one that it was trained with
     weights: Weights
 

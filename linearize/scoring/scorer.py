@@ -1,4 +1,4 @@
-"""What a search may ask of a model that judges text, and the reranking of any engine's best orders by such models."""
+"""The interface of scorers, and the reranking of any engine's best orders with them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
@@ -15,7 +15,7 @@ class Rescoring(Sliced, Protocol):
 
 
 class Scorer(Protocol):
-    time_share: float  # of a timeout, which a search leaves for reranking
+    time_share: float  # the share of a timeout that a search leaves for reranking
 
     def weighting(self, engine: str, tuning: Tuning) -> Weighting | None:
         """How it works with the engine of that name; None if it does not help there."""
@@ -37,12 +37,12 @@ class Weighted(NamedTuple):
 
 
 def reach(scorers: Sequence[Weighted]) -> tuple[int, float]:
-    """The width and the beam threshold that suit them all."""
+    """The largest beam width and beam threshold that any of the scorers asks for."""
     return max(each.width for each in scorers), max(each.threshold for each in scorers)
 
 
 def add_scores(results: Iterable[Result], weight: float, scores: Iterable[float]) -> list[Result]:
-    """The one way in which another model's scores join an engine's: a weighted sum."""
+    """Add another model's weighted scores to an engine's. All score combination goes through this function."""
     return [Result(each.score + weight * score, *each[1:]) for each, score in zip(results, scores, strict=True)]
 
 
@@ -51,7 +51,7 @@ def ranked(results: Iterable[Result]) -> list[Result]:
 
 
 def rescored(task: Task, results: list[Result]) -> Steps[list[Result]]:
-    """With the scores of the task's scorers added. If the time runs out, they stay as they are, as fallbacks."""
+    """Add the scores of the task's scorers. If time runs out, return the results unchanged but marked as fallbacks."""
     totals = results
     for scorer, weight, _, _ in task.scorers:
         if not (yield from task.budget.spend(rescoring := scorer.rescore(task, results))):

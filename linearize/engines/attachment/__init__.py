@@ -1,1 +1,1 @@
-"""Nearly full trees for the tree engine: what they lack is proposed without an order, and judged with one."""
+"""Completes nearly full trees for the tree engine: what they lack is predicted first, then judged with an order."""

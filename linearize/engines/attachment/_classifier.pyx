@@ -1,10 +1,10 @@
-"""The odds of what a nearly full tree leaves open, from the tree alone: heads, labels, choices and optional words.
+"""Predicts what a nearly full tree leaves open, from the tree alone: heads, labels, alternatives and optional words.
 
-Each is a softmax over linear scores. No feature looks at the order, nor at the answer if the bag has it,
-so every word of a training tree is an example.
+Each prediction is a softmax over linear scores. No feature looks at the order, or at the answer when the bag has it, so
+every word of a training tree is an example.
 
     classifier = AttachmentClassifier(bag, weights)  # "ran" over "dog", and an unattached "The": the tokens 0, 1 and 2
-    classifier.heads(2)              # [-5.1, -0.01, -inf, -9.3]: the log probability of each token, and of being the root
+    classifier.heads(2)  # [-5.1, -0.01, -inf, -9.3]: the log probability of each head, and of being the root
 """
 
 from cymem.cymem cimport Pool
@@ -20,8 +20,8 @@ from linearize.scoring._weights cimport ROW, Accumulator, T, Weights, total, tot
 from linearize.scoring._weights cimport add1, add2, add3, add4, add5
 
 cdef float RATE = 0.08
-cdef float NEGLIGIBLE = 0.003  # an error of probability that is not learnt from
-cdef float SURE = -0.05  # the log probability of a label that needs no second look
+cdef float NEGLIGIBLE = 0.003  # an error in probability below this causes no update
+cdef float SURE = -0.05  # a label above this log probability is fixed in the first pass
 cdef int MAX_DEPTH = 3
 cdef atom_t PUNCT = string_atom("PUNCT")
 
@@ -29,16 +29,16 @@ cdef enum:
     MAX_KIN = 16  # dependents of one head that features look at
 
 cdef enum:
-    HEADS, CHOICES, KEEPING  # the questions
+    HEADS, CHOICES, KEEPING  # the kinds of decision
 
 
-# What is known of a token from itself and from above, so that it says nothing of a subtree that is cut from it.
+# Features of a token and its ancestors only, so that they reveal nothing about a subtree that was detached from it.
 cdef struct TokenContext:
     const Token* token
-    atom_t label  # given or predicted; else 0
-    atom_t tag    # the XPOS; the form of punctuation; the UPOS of a word with choices
-    atom_t role   # the label, or else the tag
-    atom_t stem   # the lemma, or else the word
+    atom_t label      # given or predicted; else 0
+    atom_t tag        # the XPOS; the form of punctuation; the UPOS of a word with choices
+    atom_t role       # the label, or else the tag
+    atom_t stem       # the lemma, or else the word
     int depth
     int kin_count
     int kin[MAX_KIN]  # its first dependents
@@ -49,12 +49,12 @@ cdef class AttachmentClassifier(Classifier):
 
     cdef Pool pool
     cdef Bag bag
-    cdef int question, token  # in hand
+    cdef int question, token  # the decision being scored, and the token that it is about
     cdef uint64_t dropped     # for KEEPING: a bit for each of the token's siblings, as its head lists them
     cdef Families families
     cdef Token nothing
-    cdef TokenContext* nodes    # by token, and then one that stands above all fragments
-    cdef float* scores  # of the question in hand
+    cdef TokenContext* nodes  # by token, and then one that stands above all fragments
+    cdef float* scores        # by outcome of the current decision
 
     def __init__(self, Bag bag not None, Weights weights not None):
         cdef int i
@@ -161,7 +161,7 @@ cdef class AttachmentClassifier(Classifier):
         return total(acc)
 
     def heads(self, int token, int right=NONE):
-        """For each token, and last for none: the log probability that it is the head of this one."""
+        """The log probability of each token being this token's head, and last, of this token being the root."""
         self.check(token)
         return self.answer(HEADS, token, self.bag.length + 1, right)
 
@@ -204,7 +204,7 @@ cdef class AttachmentClassifier(Classifier):
         return fold(fold(self.nodes[token].tag, member.marker != 0), member.capital > 1)
 
     cdef int best_label(self, int token, int count) noexcept nogil:
-        """The features stay in the accumulator."""
+        """Return the best label, leaving the log probabilities in `scores` and the features in the accumulator."""
         cdef int label, best = 0
         self.acc.count = 0
         self.add_label_features(token)
@@ -218,7 +218,7 @@ cdef class AttachmentClassifier(Classifier):
     def labels(self, list tokens not None, list names not None, float margin):
         """By token, the labels within the margin of its best: a log probability and an index for each, best first.
 
-        The surest are settled first, and inform the others: a verb that has its subject takes no second one.
+        The most confident labels are fixed first and inform the others: a verb with a subject takes no second one.
         """
         cdef int token, best, count = min(len(names), ROW)
         found, doubts = {}, []
@@ -355,7 +355,7 @@ cdef class AttachmentClassifier(Classifier):
         return total(acc)
 
     def keeping(self, int token, dropped, int right=NONE):
-        """The log probabilities of dropping and of keeping it. `dropped` has a bit for each earlier sibling that is."""
+        """Log probabilities of dropping and of keeping the token. `dropped` has a bit per earlier dropped sibling."""
         self.check(token)
         cdef const TokenContext* head = self.above(&self.nodes[token])
         self.dropped = sum([(dropped >> head.kin[i] & 1) << i for i in range(head.kin_count)])

@@ -1,4 +1,4 @@
-"""The part of a model that knows the odds of what a nearly full tree leaves open."""
+"""The model component that predicts what a nearly full tree leaves open."""
 
 from collections import Counter
 from functools import cached_property
@@ -12,7 +12,7 @@ from linearize.treebank.scrambling import Setting
 from linearize.treebank.trees import Gold
 from ._classifier import AttachmentClassifier
 
-MAX_TAUGHT = 64  # heads in one example, as each is weighed against all the words
+MAX_TAUGHT = 64  # the most heads learnt from one example, since each is scored against all the words
 MIX = (
     *[Setting(1, 1, 1)] * 2,
     *[Setting(1, 1), Setting(1, 1, 0.5), Setting(1, 0.9, 0.75), Setting(0, 0.95)],
@@ -22,7 +22,7 @@ MIX = (
 
 
 class Attacher(Trainable):
-    """Its option is `labels`, the ones that it may predict."""
+    """Its option `labels` lists the labels that it may predict."""
 
     name = "mender"
     title = "attachment"
@@ -32,7 +32,7 @@ class Attacher(Trainable):
 
     @cached_property
     def labels(self) -> list[str]:
-        """Those of dependents."""
+        """The labels that a dependent may take, which excludes the root's."""
         return [label for label in self.options["labels"] if label != ROOT_LABEL]
 
     def learn(self, learner: Learner, bag: Bag, gold: Gold) -> None:

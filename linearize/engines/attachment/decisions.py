@@ -1,7 +1,7 @@
 """What a nearly full tree leaves open, and the ways of deciding it.
 
-A decision is a list of outcomes, likeliest first. An assignment has an index into each decision, so that (0, 0, 1) is
-the likeliest but for its third decision. Tokens are in the bag's canonical order, so the input's order plays no part.
+A decision is a list of outcomes, likeliest first. An assignment has an index into each decision, so (0, 0, 1) takes the
+likeliest outcome of all but the third. Tokens are in the bag's canonical order, so the input's order plays no part.
 """
 
 import math
@@ -23,10 +23,10 @@ from ._classifier import AttachmentClassifier
 from .attacher import Attacher
 
 FREE, ROOT = -1, -2  # as in the bag
-MARGIN = 4  # nats that an outcome may be behind, and still be worth a trial
-MIN_LABELLED = 0.2  # of the words; with fewer given, the tree engine does better without predicted labels
-SELECTIONS = 8  # of a family's optional words that are offered, unless a list needs more
-MAX_SELECTED = 8192  # the selections, times the optional words
+MARGIN = 4  # how many nats an outcome may be behind and still be tried
+MIN_LABELLED = 0.2  # with a smaller share of labelled words, the tree engine does better without predicted labels
+SELECTIONS = 8  # subsets of a family's optional words to consider, unless an n-best list needs more
+MAX_SELECTED = 8192  # the limit on the number of subsets times the number of optional words
 
 Assignment = tuple[int, ...]
 Decision = list[tuple[float, int]]  # a log probability, and a head, a label, a choice, or a bit for each dropped token
@@ -40,7 +40,7 @@ class FullTree(NamedTuple):
     choices: list[int]
 
     def restored(self, result: Result) -> Result:
-        """An order of these words as one of the input's, with this tree."""
+        """Map an order of these words back to the input's indices, and attach this tree to it."""
         numbers, words = new_heads(result.order), [self.words[index] for index in result.order]
         return result._replace(
             order=[self.sources[index] for index in result.order],
@@ -59,7 +59,7 @@ def wants_labels(words: Sequence[Word]) -> bool:
 
 class OpenDecisions:
     def __init__(self, words: Sequence[Word], bag: Bag, attacher: Attacher, count: int) -> None:
-        """`count` is the length of the list that is wanted."""
+        """`count` is the length of the requested n-best list."""
         self.words, self.sources, self.above = words, bag.sources, [head for head, *_ in bag.outline()]
         optional_sources = {source for source, _, optional in bag.forms() if optional}
         self.optional = {token for token, source in enumerate(self.sources) if source in optional_sources}
@@ -84,7 +84,7 @@ class OpenDecisions:
         ]
 
     def heads(self, classifier: AttachmentClassifier, token: int) -> Decision:
-        """An optional word is neither a head nor the root."""
+        """Rank the token's possible heads. An optional word is neither a head nor the root."""
         *inner, as_root = classifier.heads(token)
         decision = [
             (logprob, head) for head, logprob in enumerate(inner) if logprob > -math.inf and head not in self.optional
@@ -100,7 +100,7 @@ class OpenDecisions:
         return self.changed((0,) * len(self.decisions), {})
 
     def changed(self, assignment: Assignment, changes: dict[int, int]) -> Assignment:
-        """With those indices for those decisions. A head that would close a cycle, or be a second root, gives way."""
+        """Apply the changes to an assignment. A head that would close a cycle or make a second root is replaced."""
         indices = [changes.get(decision, index) for decision, index in enumerate(assignment)]
         waiting = sorted(
             range(len(self.unattached)),
@@ -119,7 +119,7 @@ class OpenDecisions:
         return tuple(indices)
 
     def nested(self) -> Assignment:
-        """The likeliest whose arcs do not cross in the input's order, if the given ones do not."""
+        """The likeliest assignment whose arcs do not cross in the input's order, if the given arcs do not."""
         numbers = {ROOT: 0} | {token: source + 1 for token, source in enumerate(self.sources)}
         scores = np.full((len(numbers), len(numbers)), -np.inf, np.float32)
         decisions = dict(zip(self.unattached, self.decisions, strict=False))
@@ -150,7 +150,7 @@ class OpenDecisions:
         labels = {self.sources[token]: self.names[next(outcomes)] for token in self.labels}
         choices = {self.sources[token]: next(outcomes) for token in self.open}
         dropped = sum(outcomes)
-        # In canonical order, as words that have become equal are told apart by their places alone.
+        # Use the canonical order, since words that have become equal differ only in their positions.
         sources = [source for token, source in enumerate(self.sources) if not dropped >> token & 1]
         numbers, words = new_heads(sources), []
         for source in sources:

@@ -1,4 +1,4 @@
-"""The tree engine on nearly full trees: it orders a few assignments, and the sum of the scores picks one."""
+"""The tree engine for nearly full trees: it orders a few completions, and picks one by the sum of the scores."""
 
 import math
 from collections.abc import Sequence
@@ -16,13 +16,13 @@ from .attacher import Attacher
 from .decisions import Assignment, OpenDecisions, wants_labels
 from .trials import Trials
 
-MAX_UNATTACHED = 16  # fragments beside the first
-USUAL_UNATTACHED, USUAL_SHARE = 1, 0.2  # so many, or that share of the words, leave it ahead of the beam engine
-TURNS = 8  # of lengthening a list
+MAX_UNATTACHED = 16  # the most fragments beyond the first
+USUAL_UNATTACHED, USUAL_SHARE = 1, 0.2  # up to this number or share of the words, it beats the beam engine
+TURNS = 8  # rounds of lengthening an n-best list
 
 
 def is_nearly_full(words: Sequence[Word], bag: Bag, has_beam: bool) -> bool:
-    """Whether it is a nearly full tree. If the model has a beam engine, only one that this orders better counts."""
+    """Whether the bag is a nearly full tree. Given a beam engine, it counts only if this engine does better."""
     unattached = bag.fragments - 1
     if unattached:
         limit = max(USUAL_UNATTACHED, USUAL_SHARE * bag.length) if has_beam else MAX_UNATTACHED
@@ -79,8 +79,9 @@ class AttachmentEngine(Orderer):
         return self.appraise(task._replace(scorers=()))
 
     def appraise(self, task: Task) -> Steps[float]:
-        """That of the best assignment that is found for the input's order. No word may be optional."""
-        order = sorted(range(task.bag.length), key=task.bag.sources.__getitem__)  # of an assignment's words
+        """The score of the best assignment found for the input's order. No word may be optional."""
+        # the input's order, as indices into an assignment's words
+        order = sorted(range(task.bag.length), key=task.bag.sources.__getitem__)
 
         def as_given(full: Task) -> Steps[list[Result]]:
             words = reordered(full.words, order)

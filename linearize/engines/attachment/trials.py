@@ -9,15 +9,15 @@ from linearize.encoding.task import Result, Task
 from linearize.scoring.scorer import add_scores, ranked, rescored
 from .decisions import MARGIN, Assignment, OpenDecisions
 
-MAX_CHANGES, MAX_CHANGED_WORDS = 16, 2048  # in the trials of one sentence
+MAX_CHANGES, MAX_CHANGED_WORDS = 16, 2048  # limits on the trials for one sentence
 
-Search = Callable[[Task], Steps[list[Result]]]  # of a full tree
+Search = Callable[[Task], Steps[list[Result]]]  # a search that orders a full tree
 
 
 class Trials:
     def __init__(self, task: Task, decisions: OpenDecisions) -> None:
         self.task, self.decisions = task, decisions
-        self.scores: dict[Assignment, float] = {}  # the best of each that was tried
+        self.scores: dict[Assignment, float] = {}  # the best score of each assignment that was tried
         self.results: list[Result] = []
         self.is_late = False
 
@@ -25,7 +25,7 @@ class Trials:
         return max(self.scores, key=self.scores.__getitem__)
 
     def ordered(self, assignments: Iterable[Assignment], search: Search) -> Steps[list[tuple[Assignment, Result]]]:
-        """Under a timeout, the scorers get half of what is left. A search that has to hurry is the last."""
+        """Order each assignment, and stop once a search finishes greedily. Scorers get half of any remaining time."""
         task, found = self.task, list[tuple[Assignment, Result]]()
         budget = task.budget.half() if task.scorers else task.budget
         for assignment in assignments:
@@ -47,12 +47,12 @@ class Trials:
         return found
 
     def run(self, assignments: Iterable[Assignment], search: Search) -> Steps[None]:
-        """The scorers judge all the orders at once."""
+        """Order the assignments, rescore all their orders in one batch, and record the results."""
         found = yield from self.ordered(assignments, search)
         owners, results = {id(result.order): assignment for assignment, result in found}, [each for _, each in found]
         if self.task.scorers and results:
             results = ranked((yield from rescored(self.task, results)))
-            if all(result.fallback for result in results):  # They may lack the scorers' scores, and so not compare.
+            if all(result.fallback for result in results):  # They may lack the scorers' scores, so are not comparable.
                 self.is_late, results = True, [] if self.results else results
         for result in results:
             assignment = owners[id(result.order)]
@@ -60,7 +60,7 @@ class Trials:
         self.results += results
 
     def climb(self, start: Assignment, search: Search) -> Steps[None]:
-        """Try the likeliest single changes, and then together all those that gained."""
+        """Try the likeliest single changes, and then the combination of all those that improved the score."""
         limit = min(MAX_CHANGES, MAX_CHANGED_WORDS // self.task.bag.length)
         likeliest = nlargest(limit, (change for change in self.decisions.alternatives(start) if change[0] > -MARGIN))
         changed = {
@@ -75,7 +75,7 @@ class Trials:
             yield from self.run([together], search)
 
     def widen(self, count: int, search: Search) -> Steps[bool]:
-        """Try the likeliest that are one change away from one that was tried; return whether there were any."""
+        """Try the likeliest assignments one change away from a tried one; return whether there were any."""
         changes = (
             (logprob + gain, assignment, decision, index)
             for assignment in nlargest(count, self.scores, key=self.scores.__getitem__)

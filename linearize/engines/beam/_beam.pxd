@@ -14,35 +14,35 @@ cdef struct NgramScores:
 cdef struct BackPointer:
     int previous
     int option
-    float score  # of the prefix that it ends
+    float score  # the score of the prefix that ends here
 
 
 cdef class BeamSearch(Prefixes):
     cdef int width, shortlist
     cdef bint distinct    # merge only prefixes with the same text
-    cdef float threshold      # how far behind the best a prefix may fall
+    cdef float threshold  # the beam threshold: how far behind the best a prefix may fall
     cdef long long work_per_prefix
     cdef int* forced      # the token for each position, if the order is fixed
 
-    cdef int placed       # words in each prefix; one more once the sentences are ended
+    cdef int placed    # words in each prefix; one more once the sentences are ended
     cdef void* beam
     cdef void* next_beam
-    cdef int count        # of prefixes in the beam, which is sorted
+    cdef int count     # the number of prefixes in the beam, which is sorted
     cdef Transition* moves
-    cdef Stops* stops     # scratch for selecting among them
+    cdef Stops* stops  # scratch for selecting among the moves
     cdef NgramScores* scored
     cdef float* structure
-    cdef atom_t* seen     # open hash set of the prefixes kept in this step
+    cdef atom_t* seen  # open hash set of the prefixes kept in this step
     cdef int seen_mask
     cdef BackPointer* links
     cdef int link_count
 
-    cdef list incrementals   # keeps `scorers` alive
+    cdef list incrementals  # keeps `scorers` alive
     cdef void** scorers
     cdef int scorer_count
-    cdef int consulted    # how many have scored this step; NONE before it has begun
-    cdef int* columns     # by option
-    cdef Step incremental    # the step as they see it
+    cdef int consulted      # how many scorers have scored this step; NONE before it has begun
+    cdef int* columns       # the scorers' column for each option
+    cdef Step incremental   # the current step as the incremental scorers see it
 
     cdef float handicap(self, const Prefix* prefix, int option) noexcept nogil
     cdef float* steered(self, int prefix) noexcept nogil

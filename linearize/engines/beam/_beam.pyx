@@ -4,7 +4,7 @@ A step first ranks every move by its tabulated scores, then scores the most prom
 Prefixes that hold the same words and end alike are merged. At width 2, the bag "dog The ran" might keep "The" and
 "dog", then "The dog" and "The ran", then "The dog ran" and "The ran dog".
 
-    search = BeamSearch(bag, weights, width=32, incrementals=[...])  # each IncrementalScorer adds its scores at every step
+    search = BeamSearch(bag, weights, width=32, incrementals=[...])  # incremental scorers add to every step
     budget.finish(search)  # calls advance(), and finish_greedily() if the time is up
     search.results(1)
 """
@@ -23,12 +23,12 @@ from ._chain cimport identify_trail
 from ._moves cimport Transition, Stops, select_best, sort_moves, stops_for
 from ._prefix cimport END_OPTION, Prefix, Prefixes, prefix_at, progress_of
 
-# In training: the head starts of a wrong neighbour, a wrong drop and a wrong choice, and AdaGrad's step.
+# In training: the margins added to a wrong neighbour, a wrong drop and a wrong alternative, and AdaGrad's rate.
 cdef float HANDICAP = 3, DROP_HANDICAP = 8, CHOICE_HANDICAP = 5, RATE = 0.05
-cdef float TOLERANCE = 1e-3  # of rounding, between scores
+cdef float TOLERANCE = 1e-3  # scores closer than this differ only by rounding
 
 cdef enum:
-    WORK_PER_MOVE = 20  # scored in full; against 1 for a word of a prefix
+    WORK_PER_MOVE = 20  # for a move scored in full, in units of work where a word of a prefix costs 1
 
 
 cdef class BeamSearch(Prefixes):
@@ -194,7 +194,7 @@ cdef class BeamSearch(Prefixes):
         )
 
     cdef void step(self) noexcept nogil:
-        """After the last word, `moves` ranks the sentences."""
+        """Place one more word. After the last word, `moves` ranks the complete sentences."""
         cdef int i
         cdef float score
         cdef Prefix* prefix
@@ -269,7 +269,7 @@ cdef class BeamSearch(Prefixes):
 
 
 cdef class LearningBeam(BeamSearch):
-    """A search that knows the gold sentence, and learns at the length where it was furthest behind."""
+    """A search for max-violation training: it learns at the length where the gold prefix is furthest behind."""
 
     cdef int* gold       # the option for each step
     cdef int* gold_next  # by token + 1, the option that follows it; NONE if the token is dropped
@@ -301,7 +301,7 @@ cdef class LearningBeam(BeamSearch):
         self.spare = prefix_at(self, self.truth, 1)
 
     cdef float handicap(self, const Prefix* prefix, int option) noexcept nogil:
-        """Wrong neighbours get a head start, so that the gold sentence learns to win by a margin."""
+        """Add a margin to wrong moves, so that the gold sentence learns to win by that much."""
         cdef int right = self.gold_next[self.options[prefix.option].index + 1]
         if self.options[option].dropped:
             return DROP_HANDICAP * (self.gold_next[self.options[option].index + 1] != NONE)
@@ -312,7 +312,7 @@ cdef class LearningBeam(BeamSearch):
         )
 
     cdef int next_gold(self) noexcept nogil:
-        """A family drops its spare words once it has had all its gold ones."""
+        """Return the next gold option. A family drops its unwanted words once all its gold words are placed."""
         if self.placed == self.bag.length:
             return END_OPTION
         cdef int token, spare = self.next_drop(self.truth), open = self.truth.open
@@ -324,7 +324,7 @@ cdef class LearningBeam(BeamSearch):
         return self.gold_next[self.options[self.truth.option].index + 1]
 
     cdef void follow(self, int option) noexcept nogil:
-        """Extend `truth`."""
+        """Extend the gold prefix `truth` by the option."""
         cdef NgramScores after
         if option == END_OPTION:
             self.truth.score += self.score_end(self.truth)
@@ -354,7 +354,7 @@ cdef class LearningBeam(BeamSearch):
             self.violation, self.alternative_link, self.alternative_length = violation, best.link, self.placed
 
     def learn(self, Learner learner not None):
-        """After the search: move the weights towards the gold prefix, and away from its alternative."""
+        """After the search: move the weights towards the gold prefix, and away from the best competing prefix."""
         cdef int i, option
         if self.violation < TOLERANCE:
             return

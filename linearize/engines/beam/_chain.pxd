@@ -8,23 +8,23 @@ from linearize.scoring._weights cimport Accumulator
 cdef struct Option:
     const Token* token
     const Member* member
-    int index    # of the token; -1 for an end of the sentence
-    atom_t tag   # the tag's index + 1
+    int index               # the token's index; -1 for the start or end of the sentence
+    atom_t tag              # the tag's index + 1
     atom_t upos
-    float logprob  # of the tag, given the word alone
+    float logprob           # the log probability of the tag, given the word alone
     bint verbal, nominal
     bint dropped
     const Option* edges[2]  # a phrase's first and last words; else the option itself
 
 
-# What a prefix remembers beyond its last words.
+# The left context of a prefix that features may read: its last words and a few earlier facts.
 cdef struct Trail:
     const Option* last[3]
     const Option* verb    # the latest verb or auxiliary
     const Option* anchor  # the latest verb, noun or adposition before the last word
     atom_t brackets       # the bracket or quotation mark that is open
-    int verbs_left        # required ones in the bag, by their likeliest tags
-    int words_left        # required ones
+    int verbs_left        # required verbs that are still unplaced, by their likeliest tags
+    int words_left        # required words that are still unplaced
 
 
 cdef void describe_option(Option* option, atom_t upos) noexcept nogil

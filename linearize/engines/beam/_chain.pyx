@@ -14,7 +14,7 @@ cdef atom_t SCONJ = string_atom("SCONJ")
 cdef enum:
     BRACKETS = 8
 
-# Kinships of two neighbours by their given arcs. Lower values are sets of four flags, for words that are no kin.
+# How given arcs relate two adjacent words. Lower values are sets of four flags, used for unrelated words.
 cdef enum:
     HEAD_FIRST = 16, HEAD_SECOND, SIBLINGS, GRANDPARENT_SECOND, GRANDPARENT_FIRST
 
@@ -56,12 +56,12 @@ cdef void push_word(Trail* trail, const Option* option) noexcept nogil:
 
 
 cdef atom_t identify_trail(const Trail* trail) noexcept nogil:
-    """Prefixes of the same words that agree in this are close enough for the better one to stand for both."""
+    """A key for recombination: of the prefixes with the same words and the same key, only the best is kept."""
     return fold(fold(trail.last[0].token.signature, trail.last[0].tag), trail.last[1].tag)
 
 
 cdef void add_word(Accumulator* acc, const Option* b) noexcept nogil:
-    """Summed over a whole sentence these only choose tags; over a prefix they also foresee what is left."""
+    """Add unigram features. In a whole sentence they only choose tags; in a prefix they also estimate future cost."""
     cdef const Token* y = b.token
     add2(acc, T("tag tagged"), b.tag, y.tagged)
     add2(acc, T("tag word"), b.tag, y.word)

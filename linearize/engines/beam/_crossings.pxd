@@ -1,6 +1,6 @@
-# Seeing early that constraints will make given arcs cross, while the beam still holds prefixes for which they will not.
+# Detects early that constraints will force given arcs to cross, while the beam still holds prefixes that avoid it.
 #
-# If "dog" has the position 5, its subtree "The old dog" had better not begin at the start of a full tree.
+# If "dog" has the position 5, its subtree "The old dog" should not begin at the start of a full tree.
 
 from cymem.cymem cimport Pool
 
@@ -11,7 +11,7 @@ from linearize.encoding._schedule cimport Schedule
 from ._prefix cimport Prefix, Prefixes, Progress, agenda_of, progress_of
 
 cdef enum:
-    CROSSING = 50  # the price of a move that makes given arcs cross, now or later
+    CROSSING = 50  # the penalty for a move that makes given arcs cross, now or later
 
 
 cdef inline int* find_ripeness(Bag bag, Schedule schedule, Pool pool) except? NULL:
@@ -30,8 +30,8 @@ cdef inline int* find_ripeness(Bag bag, Schedule schedule, Pool pool) except? NU
 cdef inline void foresee_crossings(Prefixes space, const Prefix* prefix, float* scores) noexcept nogil:
     """Charge, in score_structure()'s scores, for beginning a subtree that will have to be interrupted.
 
-    The rest of the fragments that are begun should follow it. So it must not hold a word whose window opens too late
-    for that, nor outlast the window of the most urgent among them.
+    The remaining words of the fragments already begun should come after the subtree. So it must not hold a word whose
+    window opens too late for that, nor run past the earliest deadline among those words.
     """
     cdef const Progress* progress = progress_of(prefix)
     cdef const Token* tokens = space.bag.tokens

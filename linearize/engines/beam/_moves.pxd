@@ -1,13 +1,13 @@
 # Picking and sorting the best moves.
 #
-# Which of two equal moves comes first decides between equal sentences, so it must stay as it is for released models.
+# The order of tied moves decides between tied sentences, so it must not change for released models.
 
 from libc.stdint cimport uint64_t
 
 from linearize.core._memory cimport bit, leading_zeros, lowest_bit
 
 cdef enum:
-    SHORT_SORT = 12  # so few moves are sorted by insertion
+    SHORT_SORT = 12  # up to this many moves are sorted by insertion
 
 
 # A prefix, and the word that may follow it.
@@ -15,7 +15,7 @@ cdef struct Transition:
     float score
     int prefix
     int option
-    int slot  # of its contexts in `scored`
+    int slot  # the index of its n-gram contexts in `scored`
 
 
 cdef struct Partition:
@@ -43,7 +43,7 @@ cdef inline void mark_stops(const Transition* moves, int count, float pivot, Sto
 
 
 cdef inline Partition partition(Transition* moves, int count, Stops* stops) noexcept nogil:
-    """Hoare's partition. Marking the stops beforehand spares the scans their branches, which are hard to foresee."""
+    """Hoare's partition. Marking the stops beforehand removes the scans' branches, which are hard to predict."""
     mark_stops(moves, count, moves[(count - 1) // 2].score, stops)
     cdef int i = -1, j = count, next_i, next_j, low = 0, high = (count - 1) // 64
     cdef uint64_t rising = stops[low].rising, falling = stops[high].falling

@@ -1,4 +1,4 @@
-"""The orders of a bag that are one move away from a given one, and what the beam engine makes of them.
+"""The orders of a bag that are one move away from a given order, scored by the beam engine.
 
 A move (a, b, c) lets the runs order[a:b] and order[b:c] change places, of which one has at most MAX_RUN words.
 So (1, 2, 3) turns "The ran dog ." into "The dog ran .". Every move is ranked by the engine's tables, in which it
@@ -19,7 +19,7 @@ from ._beam cimport BeamSearch
 from ._moves cimport Transition, Stops, select_best, stops_for
 from ._prefix cimport END_OPTION, START_OPTION, Prefix
 
-cdef float RUN_COST = 4  # a misplaced run is rarer than a misplaced word
+cdef float RUN_COST = 4  # the penalty for moving several words, since a misplaced run is rarer than a misplaced word
 
 cdef enum:
     MAX_RUN = 3
@@ -34,7 +34,7 @@ cdef class Neighbours(BeamSearch):
     cdef int first, last, tries, found
     cdef Transition* candidates
     cdef Stops* candidate_stops
-    cdef readonly float staying  # the score of the order itself
+    cdef readonly float staying  # the score of the unchanged order
 
     def __init__(self, Bag bag not None, Weights weights not None):
         cdef int most = MAX_RUN * bag.length * bag.length + 1
@@ -90,7 +90,7 @@ cdef class Neighbours(BeamSearch):
         return self.moves[0].score
 
     def aim(self, list order not None, int first, int last, int tries):
-        """Have the next run score so many moves within order[first:last]."""
+        """Set up the next run to score the best `tries` moves within order[first:last]."""
         if sorted(order) != list(range(self.bag.length)) or not 0 <= first <= last <= self.bag.length:
             raise ValueError("this is no order of the bag")
         for place in range(self.bag.length):
@@ -98,7 +98,7 @@ cdef class Neighbours(BeamSearch):
         self.first, self.last, self.tries = first, last, tries
 
     cdef bint work(self, long long work) except -1 nogil:
-        """A bag is so small that one slice does it all."""
+        """Do all the work in one call, since the bags are small."""
         cdef int a, b, c, last = self.last
         cdef Transition* move
         if not self.has_joints:

@@ -15,7 +15,7 @@ cdef enum:
     END_OPTION = 1
 
 
-# How far one token's given subtree has come in a prefix.
+# How much of one token's given subtree a prefix has placed.
 cdef struct Progress:
     float opening  # the token's regret as a dependent, against the siblings and head that are left
     float heading  # its regret as a head, against its own dependents that are left
@@ -26,17 +26,17 @@ cdef struct Progress:
     bint placed
 
 
-# The start of a sentence. In memory, a Progress for each token follows it, and under a Schedule an Agenda.
+# A prefix of a sentence. In memory it is followed by a Progress for each token, and by an Agenda under a Schedule.
 cdef struct Prefix:
     float score
     Trail trail
     Context words, classes
-    atom_t used  # identifies the set of placed tokens
-    atom_t text  # identifies their forms, in order
-    int open     # the innermost token whose subtree is begun and not finished, or NONE
-    int option   # the last word
+    atom_t used   # identifies the set of placed tokens
+    atom_t text   # identifies their forms, in order
+    int open      # the innermost token whose subtree is begun and not finished, or NONE
+    int option    # the last word
     bint closing  # whether the open family has begun to drop its optional words, and so must drop them all
-    int link     # for the search: where its words are listed
+    int link      # the index of its last back-pointer in the search
 
 
 # Two forms' bigram in each n-gram model.
@@ -55,20 +55,20 @@ cdef class Prefixes(Kernel):
     cdef Member end_members[2]
     cdef Option* options
     cdef int option_count
-    cdef Option* spare_edges  # room for the options at the edges of phrases
-    cdef int* gates         # by option: where score_structure() says whether it may come next
-    cdef int* first_option  # the options of token i are first_option[i] : first_option[i + 1]
-    cdef size_t prefix_size  # in bytes
-    cdef Bigram* bigrams    # [a + 1, b + 1] for forms; index 0 stands for the start, or the end
-    cdef float* alone       # what each option scores by itself
-    cdef float* balance     # [a + 1, b + 1] for tokens, their best edge; then the shifts of rows and columns
-    cdef float* edges       # [a, b] for options, with what b scores alone
-    cdef float* regrets     # [b, a] for members of one family: what "a before b" scores below the better way round
+    cdef Option* spare_edges     # room for the options at the edges of phrases
+    cdef int* gates              # by option: where score_structure() says whether it may come next
+    cdef int* first_option       # the options of token i are first_option[i] : first_option[i + 1]
+    cdef size_t prefix_size      # in bytes
+    cdef Bigram* bigrams         # [a + 1, b + 1] for forms; index 0 stands for the start, or the end
+    cdef float* alone            # what each option scores by itself
+    cdef float* balance          # [a + 1, b + 1] for tokens, their best edge; then the shifts of rows and columns
+    cdef float* edges            # [a, b] for options, with what b scores alone
+    cdef float* regrets          # [b, a] for members of one family: what "a before b" scores below the better way round
     cdef Sums sums
-    cdef int prepared       # options, over all passes
+    cdef int prepared            # how many options prepare() has handled, summed over its passes
     cdef float keep_bonus
-    cdef Schedule schedule  # None without `position` and `before`
-    cdef int* ripe          # see find_ripeness()
+    cdef Schedule schedule       # None without `position` and `before`
+    cdef int* ripe               # see find_ripeness()
     cdef bint orders_duplicates  # whether equal subtrees come in one order only
 
     cdef int list_options(self) except -1

@@ -1,18 +1,18 @@
-"""The beam engine's search space: the starts of a sentence, what may follow each, and what that scores.
+"""The beam engine's search space: the prefixes of a sentence, the moves that may follow each, and their scores.
 
 Given heads make a stack of open subtrees. The next word belongs to the innermost one, or it starts an untouched
 fragment, so there are no dead ends. Fragments count as the members of one more family, whose head is NONE.
-A member pays for coming before all that are left at the moment when its first word is placed.
+When a member's first word is placed, it is charged its regrets against all the members that are still unplaced.
 
 Once a family has only optional words left, a step may drop one instead of placing it. So every sentence takes the same
 number of steps, however many words it has.
 
-Under `position` or `before`, the Schedule says which words may come next, and given arcs may cross at a high price.
+Under `position` or `before`, the Schedule says which words may come next, and given arcs may cross at a high cost.
 So there are no dead ends there either.
 
 Given only that "The" depends on "dog": after "The", the subtree of "dog" is open, so "dog" may follow, or a fragment
 such as "old" that then stands inside it. prepare() fills the tables, start() makes the empty prefix, and extend() takes
-an option, which scores its entries in `edges` and in score_structure(), and score_trail().
+an option. An option's score is the sum of its entry in `edges`, its entry from score_structure(), and score_trail().
 """
 
 from libc.math cimport INFINITY, expf, logf
@@ -32,16 +32,16 @@ from linearize.scoring._weights cimport Learner, T, add2, add3, add4, bucket, to
 from ._chain cimport add_bigram, add_drop, add_insertion, add_trail, add_word, describe_option, extend_trail
 from ._crossings cimport CROSSING, find_ripeness, foresee_crossings
 
-cdef float KEEP_BONUS = 0.6   # outside training: a missing word does more harm than a needless one
-cdef float TEMPERATURE = 1.5  # how softly an edge counts as one of its words' best
+cdef float KEEP_BONUS = 0.6      # outside training: a missing word does more harm than a needless one
+cdef float TEMPERATURE = 1.5     # the temperature of the soft maximum over a word's edges in find_shifts()
 cdef float MAX_EXPONENT = 30
-cdef double UNIGRAM_SCALE = 0.3   # centres a word's log probability on -1
+cdef double UNIGRAM_SCALE = 0.3  # centres a word's log probability on -1
 
 cdef enum:
     BALANCING_ROUNDS = 6
     WORK_PER_EDGE = 8
     MEMO_BITS = 11
-    PLENTY = 4  # stands for as many optional words as required ones
+    PLENTY = 4  # the bucket for a bag with as many optional words as required ones
     MAX_PLENTY = 8
 
 
@@ -50,7 +50,7 @@ cdef inline int parent(const Token* token) noexcept nogil:
 
 
 cdef inline bint starts_form(const Option* option) noexcept nogil:
-    """For any option but START_OPTION: whether it is the first of its form's."""
+    """Whether this is the first option of its form. It must not be START_OPTION."""
     return not option.dropped and option.token != (option - 1).token
 
 
@@ -182,7 +182,7 @@ cdef class Prefixes(Kernel):
         return &self.bigrams[(first.form_id + 1) * <size_t>(self.bag.form_count + 1) + second.form_id + 1]
 
     cdef void fill_bigrams(self, const Token* form) noexcept nogil:
-        """The nodes come first, in a loop whose searches are alike and wait for nothing."""
+        """Look up all n-gram nodes before scoring them, so that the independent lookups can overlap."""
         cdef const Token* x = edge_word(form, 1)
         cdef const Token* y
         cdef Bigram* bigram
@@ -199,11 +199,11 @@ cdef class Prefixes(Kernel):
                 bigram.classes = self.bag.language.class_model.bigram(x.word_class, y.word_class, bigram.class_node)
 
     cdef void fill_row(self, int a) noexcept nogil:
-        """All that depends on one option and any other."""
+        """Fill in the table entries for option `a` followed by every other option."""
         cdef const Option* option = &self.options[a]
         cdef int b, token = option.index, size = self.bag.length + 1
         cdef float* row = &self.edges[a * <size_t>self.option_count]
-        cdef float* best = &self.balance[(token + 1) * size]  # of the token's edges, to each token
+        cdef float* best = &self.balance[(token + 1) * size]  # the score of the token's best edge to each token
         if a == END_OPTION:
             return
         if a == START_OPTION or a == self.first_option[token]:
@@ -227,7 +227,7 @@ cdef class Prefixes(Kernel):
                     best[self.options[b].index + 1] = max(best[self.options[b].index + 1], row[b])
 
     cdef bint is_paired(self, int token, int other) noexcept nogil:
-        """Whether an earlier token is its head or its sibling. An optional word owes its family no place."""
+        """Whether the earlier token `other` is the token's head or sibling. Optional words are never paired."""
         cdef const Token* tokens = self.bag.tokens
         if tokens[token].optional or tokens[other].optional:
             return False
@@ -246,7 +246,7 @@ cdef class Prefixes(Kernel):
                 compare_pair(&before[other * length], &after[other])
 
     cdef void balance_row(self, int a) noexcept nogil:
-        """Shift the edges' scores so that each word's ways in, and ways out, are worth the same.
+        """Shift the edge scores so that every word's incoming edges, and outgoing edges, have the same soft maximum.
 
         Every sentence takes one edge into and one out of each word, so all move by the same amount;
         but a prefix can no longer get ahead by using up the easy words. Dropping is a word's edge to itself.
@@ -279,7 +279,7 @@ cdef class Prefixes(Kernel):
         )
 
     cdef float add_edge(self, int a, int b) noexcept nogil:
-        """Add the features of two neighbours to the accumulator, and return the score of those that have a real value."""
+        """Add the features of two neighbours to the accumulator, and return the score of the real-valued ones."""
         cdef const Option* first = &self.options[a]
         cdef const Option* second = &self.options[b]
         if second.dropped:
@@ -337,7 +337,7 @@ cdef class Prefixes(Kernel):
     cdef void score_structure(self, const Prefix* prefix, float* scores) noexcept nogil:
         """What each token would add through the families that it opens; -INFINITY if it may not come next.
 
-        The second third of `scores` is scratch, and the last says the same of dropping each token.
+        The middle third of `scores` is scratch, and the last third holds the scores for dropping each token.
         """
         cdef int i, dropped
         if self.bag.required < self.bag.length:
@@ -355,7 +355,7 @@ cdef class Prefixes(Kernel):
             self.apply_schedule(prefix, scores)
 
     cdef void score_unattached_words(self, const Prefix* prefix, float* scores) noexcept nogil:
-        """What score_families() comes to without arcs. A table stands in for a branch that would often be misjudged."""
+        """A faster score_families() for a bag without arcs. A lookup table replaces an unpredictable branch."""
         cdef const Progress* progress = progress_of(prefix)
         cdef const Token* tokens = self.bag.tokens
         cdef float[2] toll = [-INFINITY, 0]
@@ -402,7 +402,7 @@ cdef class Prefixes(Kernel):
                     scores[i] += crossing
 
     cdef void apply_schedule(self, const Prefix* prefix, float* scores) noexcept nogil:
-        """Close the moves after which the constraints could not be met."""
+        """Forbid the moves after which the constraints could not be met."""
         cdef const Agenda* agenda = agenda_of(self, prefix)
         cdef int token, spare, length = self.bag.length
         for token in range(length):
@@ -423,7 +423,7 @@ cdef class Prefixes(Kernel):
         return gains + total(&self.acc)
 
     cdef float add_move(self, const Prefix* prefix, int option, Context* words, Context* classes) noexcept nogil:
-        """The same, but for the features that it leaves in the accumulator."""
+        """Like score_trail(), but leave the binary features in the accumulator and score only the real-valued ones."""
         cdef const Option* next = &self.options[option]
         if next.dropped:
             words[0], classes[0] = prefix.words, prefix.classes
@@ -474,7 +474,7 @@ cdef class Prefixes(Kernel):
                     progress[a].opening += self.regrets[b * <size_t>length + a]
 
     cdef void open_member(self, Progress* progress, int head, int member) noexcept nogil:
-        """The others of the family need no longer pay for coming before `member`."""
+        """Remove the regrets against `member` from the rest of its family, which can no longer come before it."""
         cdef const float* regrets = &self.regrets[member * <size_t>self.bag.length]
         cdef int other = head + 1, end = head + self.bag.tokens[head].size if head != NONE else self.bag.length
         if self.bag.fragments == self.bag.length:  # no need to look up where the next member is
@@ -530,7 +530,7 @@ cdef class Prefixes(Kernel):
     # Training
 
     cdef void record_step(self, const Prefix* prefix, int option) noexcept nogil:
-        """Pass every feature of placing an option through the accumulator, where the search has read tables."""
+        """Pass every feature of placing an option through the accumulator, even those that the search tabulates."""
         cdef const Progress* progress = progress_of(prefix)
         cdef int head, node = self.options[option].index
         cdef Context words, classes

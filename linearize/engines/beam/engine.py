@@ -13,7 +13,7 @@ from ._beam import BeamSearch, LearningBeam
 
 TRAINING_WIDTH = 16
 SCORING_WIDTH = 16  # only tags are searched
-TAGGINGS = 4  # a text comes with several, so a list needs room for more sentences than it shows
+TAGGINGS = 4  # one text appears with several taggings, so an n-best list needs a wider beam than its length
 WORK_PER_PREFIX, WORK_PER_FORM, WORK_PER_SCHEDULED = 150, 15, 2  # in one step, at worst
 MIX = (
     *[Setting(0, 0)] * 4,
@@ -35,7 +35,7 @@ class BeamEngine(Engine, Trainable):
         width, threshold = reach(task.scorers) if task.scorers else (task.tuning.beam_width, math.inf)
         width = max(task.budget.beam or width, TAGGINGS * (count - 1))
         work = WORK_PER_PREFIX + WORK_PER_FORM * task.bag.form_count
-        if schedule := task.bag.schedule:  # which may yet cost the leaders dearly
+        if schedule := task.bag.schedule:  # Constraints may still penalise the best prefixes, so use no threshold.
             work, threshold = work + WORK_PER_SCHEDULED * schedule.work, math.inf
         width = task.budget.narrowed(width, work)
         search = BeamSearch(
@@ -56,7 +56,7 @@ class BeamEngine(Engine, Trainable):
         return [each.scorer.incremental_scorer(task, each.weight) for each in task.scorers]
 
     def appraise(self, task: Task) -> Steps[float]:
-        """The scorers have a say in which of a word's choices is the best."""
+        """With alternatives, the scorers take part in the search, since they affect which alternative is best."""
         return self.forced_score(task) if task.bag.has_alternatives else super().appraise(task)
 
     def score(self, task: Task) -> Steps[float]:

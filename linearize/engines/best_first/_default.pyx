@@ -1,6 +1,6 @@
 """The default output of a best-first search that reached no goal.
 
-The largest hypotheses of the chart that fit together are taken, with single words for the required rest.
+It takes the largest chart hypotheses that do not overlap, and single words for the remaining required ones.
 Given arcs between these pieces are built first; then the pieces are joined in order of decreasing size.
 With "the old dog", "old dog" and "ran home" in the chart, default_output() joins the first, the last and ".".
 """
@@ -58,7 +58,7 @@ cdef int best_leaf(Search search, int token, long long limit) except -1 nogil:
 
 
 cdef inline bint is_needed(Search search, int subtree) noexcept nogil:
-    """A subtree under an optional word that waits for its head may have swallowed that head."""
+    """Whether to use the subtree. One rooted in an optional word that lacks its given head may contain that head."""
     cdef int root = search.subtrees[subtree].root
     return search.subtrees[subtree].required and not (search.leaves[root].form.optional and lacks_head(search, root))
 
@@ -156,7 +156,7 @@ cdef int join_neighbours(Search search, Piece* pieces, int count) except -1 nogi
 
 
 def default_output(Search search not None, long long patience):
-    """A complete hypothesis, in the form of Search.results(). After `patience` steps, it takes the first that fits."""
+    """Return a complete hypothesis like those of Search.results(). After `patience` steps, take the first that fits."""
     cdef long long limit = search.steps + patience
     cdef Pool pool = Pool()
     cdef Piece* pieces = <Piece*>pool.alloc(search.chart.count + search.bag.length, sizeof(Piece))

@@ -1,4 +1,4 @@
-"""How well each form of a bag would find neighbours there, over all orders at once.
+"""Measures how well each form of a bag fits next to the other words, summed over all orders at once.
 
 Every word that comes out needs one word before it and one after it, and a pair is worth its bigram's lift: how much
 likelier the second word is after the first than anywhere. Belief propagation lets the words compete for neighbours.
@@ -14,8 +14,8 @@ from linearize.encoding._constraints cimport LEFT, RIGHT
 from linearize.language._ngram cimport END, START, Ngram
 
 cdef int ROUNDS = 8
-cdef double FLOOR = 1e-9  # keeps a word with a single neighbour from claiming it infinitely
-cdef double SHARPNESS = 0.8  # the power of a lift: bigrams overstate what they know
+cdef double FLOOR = 1e-9  # keeps the message finite for a word with only one possible neighbour
+cdef double SHARPNESS = 0.8  # the exponent of a lift, below 1 because bigram estimates are overconfident
 
 
 # A form, or the boundary, which comes before the first word and after the last.
@@ -23,15 +23,15 @@ cdef struct Neighbour:
     const Token* form  # NULL for the boundary
     int word           # the token that it is a form of
     double prior       # its share among that token's forms
-    double offers[2]   # what all its possible neighbours on each side are worth
+    double offers[2]   # by side: the sum of the messages from all its possible neighbours
 
 
 cdef struct Graph:
     Neighbour* nodes
     int count
     double* lifts      # [earlier node, later node]
-    double* claims[2]  # [node, other]: the odds with which the node wants the other on that side, but for their lift
-    double* totals     # by token: the worth of all that it can do
+    double* claims[2]  # [node, other]: the node's message, the odds of `other` on that side without their lift
+    double* totals     # by token: the total weight of all its forms, and of dropping it
 
 
 cdef inline double log_lift(Ngram model, int previous, int word) noexcept nogil:
@@ -62,14 +62,14 @@ cdef void gather_offers(Graph* graph, int side) noexcept nogil:
         node.offers[side] = FLOOR
         for j in range(graph.count):
             node.offers[side] += offer(graph, i, j, side)
-        graph.totals[node.word] = node.form != NULL and node.form.optional  # staying out is worth 1
+        graph.totals[node.word] = node.form != NULL and node.form.optional  # dropping the word has weight 1
     for i in range(graph.count):
         node = &graph.nodes[i]
         graph.totals[node.word] += node.prior * node.offers[LEFT] * node.offers[RIGHT]
 
 
 cdef void make_claims(Graph* graph, int side) noexcept nogil:
-    """A node wants a neighbour the more, the less its token can do without that pair."""
+    """Update the messages. A message is stronger the less weight the node's token has without that pair."""
     cdef double rest, total
     cdef int i, j
     for i in range(graph.count):
@@ -79,7 +79,7 @@ cdef void make_claims(Graph* graph, int side) noexcept nogil:
 
 
 cdef int measure_fits(Bag bag, int view, float* fits) except -1:
-    """By `form_id`: the logarithm of what a form's neighbours are worth. Time and memory are quadratic in the forms."""
+    """Fill `fits`, by `form_id`, with the log weight of each form's neighbours. Time and memory are quadratic."""
     cdef Pool pool = Pool()
     cdef Ngram words = bag.language.word_model, classes = bag.language.class_model
     cdef Graph graph

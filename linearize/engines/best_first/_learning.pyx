@@ -23,8 +23,8 @@ from linearize.scoring._weights cimport Learner, learn_row
 
 cdef float MARGIN = 1
 cdef float LABEL_MARGIN = 2
-cdef atom_t DECOY_ODDS = 2  # one word in so many is also tried with a wrong tag
-# The paper corrects every wrong hypothesis that comes up. Most are stale by then, and more of them only cost time.
+cdef atom_t DECOY_ODDS = 2  # one word in this many is also tried with a wrong tag
+# The paper updates on every wrong hypothesis that is popped. Most are stale by then, so more updates only cost time.
 cdef size_t MISTAKES_PER_GOLD = 2
 
 
@@ -34,11 +34,11 @@ cdef inline atom_t gold_key(const Subtree* subtree) noexcept nogil:
 
 cdef class LearningSearch(Search):
     cdef Learner learner
-    cdef list gold_tags      # by form, as a set; the dictionary may not forbid them
-    cdef PreshMap gold       # identity of a gold hypothesis -> its number, from 1
+    cdef list gold_tags        # by form: a bit set of the gold tags, which are allowed whatever the tag dictionary says
+    cdef PreshMap gold         # identity of a gold hypothesis -> its number, from 1
     cdef PreshMap gold_labels  # identity of a complete dependent -> its label's index + 1
-    cdef bint* proposed      # by that number
-    cdef Candidate* waiting  # the gold part of the agenda; `agenda` holds the rest
+    cdef bint* proposed        # by gold number: whether the hypothesis has been enqueued
+    cdef Candidate* waiting    # the gold part of the agenda; `agenda` holds the rest
     cdef int waiting_count
     cdef size_t mistakes, expanded
 
@@ -106,7 +106,7 @@ cdef class LearningSearch(Search):
         self.describe(candidate, &subtree)
         cdef size_t number = <size_t>map_get(self.gold.c_map, gold_key(&subtree))
         if not number:
-            # By itself a distractor is as good as a wanted word; correcting it would only teach dropping both.
+            # A lone distractor looks as good as a wanted word, so an update would only teach dropping both.
             if subtree.required or subtree.size > 1:
                 heap_push(&self.agenda, candidate)
         elif not self.proposed[number]:
@@ -118,7 +118,7 @@ cdef class LearningSearch(Search):
     cdef int enqueue_leaf(self) except -1 nogil:
         """After the last leaf, distractors, wrong forms, and a few words with a wrong tag also enter the chart.
 
-        Nothing else would teach what they do to a subtree.
+        Otherwise training would never see their effect on a subtree's score.
         """
         cdef int token, leaf, first, count
         cdef atom_t chance

@@ -1,8 +1,8 @@
-"""Logistic regression for word choice: how likely each form is to be wanted, given the bag and no order.
+"""Logistic regression for lexical selection: how likely each form is to be wanted, given the bag and no order.
 
     classifier = SelectionClassifier(bag, weights)  # for "They", "is" or "are", and an optional "of"
-    classifier.choices()             # by form: [0, -3.1, 0, 0], the log odds against the word's best form
-    classifier.keeping()             # by form: [0, 0, 0, -2.4], the log odds of keeping an optional word
+    classifier.choices()  # by form: [0, -3.1, 0, 0], the log odds against the word's best form
+    classifier.keeping()  # by form: [0, 0, 0, -2.4], the log odds of keeping an optional word
 """
 
 from cymem.cymem cimport Pool
@@ -16,13 +16,13 @@ from linearize.scoring._weights cimport Accumulator, T, Weights, add2, add3, add
 from ._fits cimport VIEWS, measure_fits
 
 cdef enum:
-    MAX_FITTED = 256  # forms; a larger bag has a neighbour for everything
+    MAX_FITTED = 256  # the most forms for which fits are measured; in a larger bag every word has a good neighbour
     MAX_KIN = 30      # siblings, and dependents, that a word is paired with
-    CLASSES = 8       # of a bag's length, and of its share of required words
+    CLASSES = 8       # buckets for a bag's length, and for its share of required words
     MAX_COPY = 4
 
 cdef enum:
-    CHOOSING, KEEPING  # the two questions
+    CHOOSING, KEEPING  # the two kinds of decision
 
 cdef enum:
     HEAD, SIBLING, DEPENDENT
@@ -35,7 +35,7 @@ cdef float FIT_SCALE = 3  # makes the few real features learn faster than the ma
 cdef class SelectionClassifier(Classifier):
     cdef Pool pool
     cdef Bag bag
-    cdef int index, question  # The outcomes in hand are the forms of that token.
+    cdef int index, question  # the token whose forms are being scored, and the kind of decision
     cdef float* fits  # [view, form]
 
     def __init__(self, Bag bag not None, Weights weights not None):
@@ -47,7 +47,7 @@ cdef class SelectionClassifier(Classifier):
         self.use(weights)
 
     cdef float fit(self, const Token* token, int choice, int view, int question) noexcept nogil:
-        """Forms of one word are measured from the commonest."""
+        """The form's clipped fit. When choosing among alternatives, it is relative to the commonest form's."""
         cdef const float* fits = self.fits + view * self.bag.form_count + token.forms[0].form_id
         return max(-MAX_FIT, min(fits[choice] - (fits[0] if question == CHOOSING else 0), MAX_FIT))
 
@@ -58,7 +58,7 @@ cdef class SelectionClassifier(Classifier):
         add4(&self.acc, T("xpos kin xpos"), question, kinship, form.xpos, kin.xpos + kin.label + kin.optional)
 
     cdef void add_family(self, const Token* token, const Token* form, int question) noexcept nogil:
-        """The given head, siblings and dependents."""
+        """Add features that pair the form with its given head, siblings and dependents."""
         cdef const Token* head = &self.bag.tokens[token.head] if token.head >= 0 else NULL
         if head:
             self.add_kin(form, question, head, HEAD)
@@ -78,7 +78,8 @@ cdef class SelectionClassifier(Classifier):
         cdef int index = self.index, question = self.question
         cdef const Token* token = &self.bag.tokens[index]
         cdef const Token* form = &token.forms[choice]
-        cdef int view, copy = min(index - token.duplicate, MAX_COPY), plenty = CLASSES * self.bag.required // self.bag.length
+        cdef int view, copy = min(index - token.duplicate, MAX_COPY)
+        cdef int plenty = CLASSES * self.bag.required // self.bag.length
         cdef float fit, score = 0
         add_freedom(acc, form, form.xpos, self.bag.tokens, self.bag.length)
         self.add_family(token, form, question)

@@ -25,7 +25,7 @@ Advice = Callable[[Task], tuple[Bag, list[float]]]  # the bag to search, and the
 
 
 class BestFirstEngine(Engine, Trainable):
-    """Its options are `unscaled`, `ngram`, and `labels`: those that it may build."""
+    """Its options are `unscaled`, `ngram`, and `labels`, which lists the labels that it may assign."""
 
     name = "best-first"
     templates = "table-1+labels/1"
@@ -38,7 +38,7 @@ class BestFirstEngine(Engine, Trainable):
     advise: Advice | None = None
 
     def advised(self, advise: Advice) -> Self:
-        """With a LexicalSelector's advice on word choice."""
+        """Return a copy that uses a LexicalSelector's advice."""
         other = copy(self)
         other.advise = advise
         return other

@@ -1,7 +1,7 @@
-"""What best-first knows of word choice before it starts.
+"""Lexical selection for best-first search, which is done before the search starts.
 
-Its own scores say how well words go together, and not whether a word is wanted: a wrong form that makes one good
-phrase wins, and a mean over actions rises whenever a hard word is left out.
+The search's own scores say how well words go together, not whether a word is wanted: a wrong form that makes one good
+phrase wins, and the mean score per action rises whenever a hard word is left out.
 """
 
 from dataclasses import replace

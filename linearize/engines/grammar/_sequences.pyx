@@ -1,7 +1,7 @@
 """The orders of one configuration, most probable first, under a mixture of seen rules and a sequence model.
 
-The sequence model picks the next member among those left. A member's chance is the product of its pairwise chances
-of coming before each other one, and of its n-gram chance of being taken after the last two when it is available.
+The sequence model picks the next member among those left. A member's probability is the product of its pairwise
+probabilities of preceding each other member, and of its n-gram probability of following the last two when available.
 
     sequences = Sequences([noun, det, adjective], copies=[1, 1, 2], levels, model, rest, pairs=True, ngrams=True)
     next(sequences)  # (-0.8, (1, 2, 2, 0)), by an A* search over prefixes
@@ -16,16 +16,16 @@ from linearize.core._hashing cimport atom_t, fold
 from heapq import heappop, heappush
 
 cdef enum:
-    DEPTH = 4  # contexts, from the vaguest to the most exact
+    DEPTH = 4  # the number of back-off contexts, from the most general to the most specific
     HEAD = 1
 
-cdef double PRIOR = 3  # how many observations a vaguer context is worth
+cdef double PRIOR = 3  # how many observations the estimate from a more general context counts as
 cdef long long PATIENCE = 20_000  # prefixes made for one order, before the best is completed greedily
 
 
 cdef struct Kind:
     atom_t role    # the label, or without one the coarse tag
-    atom_t coarse  # with the role
+    atom_t coarse  # the coarse tag, hashed with the role
     atom_t fine
 
 
@@ -103,7 +103,7 @@ cdef class Sequences:
 
     cdef SequenceModel model
     cdef Pool pool
-    cdef Kind* kinds  # and one more, for the start
+    cdef Kind* kinds  # one per member, and one more for the start
     cdef double* before
     cdef double* chances
     cdef int* left
@@ -142,7 +142,7 @@ cdef class Sequences:
         self.heap = [self.start]
 
     cdef int weigh_next(self, tuple sequence) except -1:
-        """Fill in `left`, and the log chance of each member that is left."""
+        """Fill in `left`, and the log probability that each remaining member comes next."""
         cdef int a, b, size = self.size, placed = len(sequence)
         cdef atom_t[DEPTH] keys
         cdef double total = 0, best = -INFINITY
@@ -216,7 +216,7 @@ cdef class Sequences:
         raise StopIteration
 
     def draw(self, random):
-        """One sequence, by the sequence model alone, among the members that need not wait."""
+        """Sample one sequence from the sequence model alone, respecting `earlier`."""
         cdef tuple sequence = ()
         cdef int member
         for _ in range(self.length):

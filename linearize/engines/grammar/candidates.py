@@ -1,4 +1,4 @@
-"""The ways in which the grammar may order one family, with their probabilities."""
+"""The candidate orders ("ways") that the grammar gives one family, with their probabilities."""
 
 import math
 from collections import defaultdict
@@ -11,20 +11,23 @@ from linearize.encoding._bag import Bag
 from .rules import Family, Layout, Pattern, fan_outs
 from .tables import Level, Switches, Tables
 
-MAX_FILLINGS = 5040  # of one rule with gaps: all that seven look-alikes have
-MAX_TRIES = 50  # to draw a way that keeps the pairs
-Pairs = Sequence[tuple[int, int]]  # of a family's tokens: the first must come before the second
+MAX_FILLINGS = 5040  # the most ways to fill one rule with gaps; 7! covers seven members with the same symbol
+MAX_TRIES = 50  # attempts to sample an order that satisfies the pairs
+Pairs = Sequence[tuple[int, int]]  # pairs of a family's tokens: the first must come before the second
 Key = TypeVar("Key", bound=Hashable)
 
 
 class RuleCandidate(NamedTuple):
     logprob: float
-    tokens: Sequence[int]  # the family's, in the order of their own words
+    tokens: Sequence[int]  # the family's tokens, in surface order
     layout: Layout | None
 
 
 class RuleCandidates:
-    """`duplicates` names each token's first equal sibling; orders that only swap such are left out."""
+    """The candidate orders of one family.
+
+    `duplicates` gives each token's first equal sibling; orders that only swap duplicates are left out.
+    """
 
     def __init__(
         self, tables: Tables, family: Family, duplicates: Sequence[int], options: Switches, pairs: Pairs
@@ -60,7 +63,7 @@ class RuleCandidates:
                 yield RuleCandidate(logprob, tokens, None)
 
     def draw(self, random: Random) -> RuleCandidate:
-        """A way without gaps, by its probability. Under pairs that is rough, as no member looks ahead to them."""
+        """Sample an order without gaps. With pairs this is approximate, since no choice looks ahead to them."""
         distribution, sequences, kind_of = self.distribution, self.distribution.sequences(), self.kinds_of_tokens()
         rules = [(level, members) for level, rules in distribution.levels for members, _ in rules]
         for _ in range(MAX_TRIES):
@@ -102,7 +105,7 @@ class RuleCandidates:
         return all(ends[first] < starts[second] for first, second in self.pairs)
 
     def score(self, pattern: Pattern, positions: Sequence[int]) -> float:
-        """Of the family with its tokens at those positions, where it shows that pattern."""
+        """The log probability of the family with its tokens at these positions, where they form this pattern."""
         tokens = sorted(self.family.tokens, key=positions.__getitem__)
         if pattern.layout is None:
             kind_of = self.kinds_of_tokens()
@@ -127,7 +130,7 @@ def pairs_by_head(bag: Bag) -> defaultdict[int, list[tuple[int, int]]]:
 
 
 def group(tokens: Sequence[int], members: Sequence[Key]) -> dict[Key, list[int]]:
-    """The tokens that look alike."""
+    """Group the tokens by their members' keys."""
     groups: dict[Key, list[int]] = {}
     for token, member in zip(tokens, members, strict=True):
         groups.setdefault(member, []).append(token)

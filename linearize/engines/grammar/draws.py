@@ -16,12 +16,12 @@ from .forest import Derivation, blocks_in, joined, require_time
 from .rules import families
 from .tables import Switches, Tables
 
-MAX_LISTED = 6  # members of a family with pairs whose ways are all listed, so that it is drawn exactly
+MAX_LISTED = 6  # a family with pairs and at most this many members has all its orders listed, for exact sampling
 Source = RuleCandidate | Callable[[Random], RuleCandidate]
 
 
 class Urn:
-    """The ways of a subtree in some number of blocks, by their log weights."""
+    """A distribution over the orders of a subtree in a fixed number of blocks, built from their log weights."""
 
     def __init__(self, weighted: Sequence[tuple[float, Source]]) -> None:
         most, self.sources = max(weight for weight, _ in weighted), [source for _, source in weighted]
@@ -42,7 +42,7 @@ class Lottery:
         self.guessed = False
 
     def fill(self) -> Iterator[None]:
-        """Weigh the subtrees, with pauses."""
+        """Compute the subtrees' weights, yielding regularly so that the caller can check the clock."""
         pairs = pairs_by_head(self.task.bag)
         for family in reversed([family for family in families(self.task.bag) if len(family.tokens) > 1]):
             head = family.tokens[0]
@@ -60,7 +60,7 @@ class Lottery:
                 share = candidates.distribution.rest + sum(candidates.distribution.shares)
                 weighted[1] = [(math.log(share) + self.below(head, family.tokens), candidates.draw)]
             copies = Counter(self.duplicates[token] for token in family.tokens)
-            swaps = sum(math.lgamma(count + 1) for count in copies.values())  # of duplicates, which are not listed
+            swaps = sum(math.lgamma(count + 1) for count in copies.values())  # duplicates' swaps are not listed
             for way in chain(*listed):
                 weight = way.logprob + swaps + self.below(head, way.tokens, blocks_in(way))
                 weighted.setdefault(len(way.layout or [head]), []).append((weight, way))

@@ -19,7 +19,7 @@ NUMBERED = re.compile(r"(.+)#([1-9]\d{0,3})")
 QUOTED = re.compile(r'(?<![^\t])"([^\t"]*)"(?![^\t])')  # a spreadsheet's cell that has a comma
 EXAMPLE = "`det/DT [NN] amod/JJ`"
 MAX_COUNT = 2**31
-ROUNDING = 0.001  # of a printed probability, at most
+ROUNDING = 0.001  # the largest rounding error of a printed probability
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Line(NamedTuple):
 
 
 def parse_rules(text: RuleLines, known: RuleSet) -> tuple[dict[Pattern, float], str | None]:
-    """Each rule's weight, and any warning. A rule's members have their written tag as both tags."""
+    """Return each rule's weight, and any warning. A member's written tag serves as both its fine and coarse tag."""
     parser, configurations = RuleReader(known), defaultdict[Configuration, list[Line]](list)
     for number, content in enumerate(text.lines, 1):
         if (fields := QUOTED.sub(r"\1", content).split()) and not fields[0].startswith("#"):
@@ -77,7 +77,7 @@ def parse_rules(text: RuleLines, known: RuleSet) -> tuple[dict[Pattern, float], 
 
 
 def disagree(lines: list[Line]) -> bool:
-    """Whether whole probabilities are not the counts' shares. Printed lines that differ only in UPOS sum to more."""
+    """Whether the probabilities sum to 1 but contradict the counts. Lines that differ only in UPOS sum to more."""
     pairs = [line.numbers for line in lines if len(line.numbers) == 2]
     total, whole = (sum(pair[column] for pair in pairs) for column in range(2))
     if abs(whole - 1) > ROUNDING * len(pairs):
@@ -86,7 +86,7 @@ def disagree(lines: list[Line]) -> bool:
 
 
 class RuleReader:
-    """It takes only the tags and labels that the grammar knows, as a rule with any other could never apply."""
+    """Parses rules. It accepts only tags and labels that the grammar knows, as no other rule could ever apply."""
 
     def __init__(self, known: RuleSet) -> None:
         members = {member for pattern in known.counts for member in pattern.members}
@@ -107,7 +107,7 @@ class RuleReader:
         return Line(number, pattern, numbers)
 
     def pattern(self, fields: list[str]) -> Pattern:
-        """A later block belongs to the first such member that waits for it."""
+        """Parse a rule's members and layout. A later block goes to the first equal member that still lacks it."""
         members: list[Symbol] = []
         layout: list[list[tuple[int, int]]] = [[]]
         waiting = defaultdict[tuple[Symbol, int], deque[int]](deque)
@@ -131,7 +131,7 @@ class RuleReader:
         return Pattern(tuple(members), tuple(map(tuple, layout)) if waiting or len(layout) > 1 else None)
 
     def member(self, text: str) -> tuple[Symbol, int]:
-        """With the number of its block, or 0."""
+        """Parse one member, and return it with its block number, or 0 if it has none."""
         if text[0] == "[" and text[-1] == "]" and text[1:-1]:
             label, tag, block = HEAD, text[1:-1], 0
         else:

@@ -22,12 +22,12 @@ from .forest import Derivation, Forest, ways_in
 from .rules import Pattern, RuleSet, families, patterns
 from .tables import Level, Switches, Tables
 
-EDITIONS = 4  # that are kept, so that a call for each sentence does not parse the rules again
+EDITIONS = 4  # edited grammars to cache, so that a call per sentence does not parse the rules again
 
 
 class GrammarEngine(Engine, StepwiseSampler):
     name = "grammar"
-    warning: str | None = None  # about its edited rules
+    warning: str | None = None  # a warning about its edited rules
 
     def __init__(self, rules: RuleSet) -> None:
         self.rules, self.tables = rules, Lazy[bool, Tables](partial(Tables, rules))  # with labels, and without
@@ -114,7 +114,7 @@ class GrammarEngine(Engine, StepwiseSampler):
 
 
 def with_ngrams(task: Task, results: list[Result], options: Switches) -> list[Result]:
-    """The n-gram models' logarithms are to the base 10."""
+    """Add the n-gram models' scores if reranking is on, converting them from base 10 to natural logarithms."""
     if not options.rerank:
         return results
     weight = task.tuning.grammar_ngram_weight * math.log(10)

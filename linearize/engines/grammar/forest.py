@@ -34,9 +34,9 @@ class QueuedDerivation(NamedTuple):
     tie: int
     way: RuleCandidate
     states: Sequence["ForestState"]
-    ranks: tuple[int, ...]  # of each state's derivation
+    ranks: tuple[int, ...]  # the rank of the derivation taken from each state
     frozen: int  # ranks before this index stay, so that each candidate is reached once
-    source: Iterator[RuleCandidate] | None  # of the next way, if this is its way's best derivation
+    source: Iterator[RuleCandidate] | None  # yields the next candidate order; set only on an order's best derivation
 
 
 class ForestState:
@@ -73,7 +73,7 @@ class Forest:
                 self.step()
             elif self.unopened:
                 family, tables = self.unopened.pop()
-                if len(family.tokens) > LARGE_FAMILY:  # a slice of its own
+                if len(family.tokens) > LARGE_FAMILY:  # a large family takes a whole slice of work
                     require_time(family, self.pairs[family.tokens[0]], self.budget)
                     self.open(family, tables)
                     return False
@@ -94,7 +94,7 @@ class Forest:
     def open(self, family: Family, tables: Tables) -> None:
         """Make the head's states, each with its best derivation."""
         head = family.tokens[0]
-        # Look-alikes are equally probable in any order; the first order tried has the shortest first.
+        # Members with the same symbol are equally probable in any order, so try the shortest first.
         if len(family.tokens) > 2:
             ranked = sorted(zip(*family, strict=True), key=lambda pair: pair[0] != head and self.sizes[pair[0]])
             family = Family(*zip(*ranked, strict=True))
@@ -161,7 +161,7 @@ class Forest:
 
 
 def require_time(family: Family, pairs: Pairs, budget: Budget) -> None:
-    """A family's first order cannot be found in slices, so it is begun only if there is time."""
+    """Raise OutOfTime unless the budget covers the family's first order, whose search cannot be interrupted."""
     size = len(family.tokens)
     kinds = min(size, len(set(family.members)) + 2 * len(pairs))
     if size * (size + kinds * (kinds + WORK_PER_PREFIX)) > budget.affordable():
@@ -169,7 +169,7 @@ def require_time(family: Family, pairs: Pairs, budget: Budget) -> None:
 
 
 def blocks_in(way: RuleCandidate) -> Sequence[int]:
-    """How many it expects of each member."""
+    """The number of blocks that the candidate expects of each member."""
     return fan_outs(way.layout, len(way.tokens)) if way.layout else [1] * len(way.tokens)
 
 

@@ -29,7 +29,7 @@ Configuration = tuple[Symbol, ...]  # sorted
 
 
 class Pattern(NamedTuple):
-    members: tuple[Symbol, ...]  # in the order of their own words
+    members: tuple[Symbol, ...]  # in the surface order of the members' head words
     layout: Layout | None  # None if neither the subtree nor a dependent's has a gap
 
 

@@ -12,9 +12,9 @@ from typing import NamedTuple, Self
 from ._sequences import SequenceModel, Sequences
 from .rules import Configuration, Pattern, RuleSet, Symbol, generalise
 
-CLOSED_SHARE = 0.25  # of a gap rule's count goes to the same order without gaps, which always fits
-REMEMBERED = 20_000  # distributions
-Rules = list[tuple[Pattern, float]]  # of one configuration, with their counts
+CLOSED_SHARE = 0.25  # this share of a gap rule's count goes to the same order without gaps, which always fits
+REMEMBERED = 20_000  # the number of distributions to cache
+Rules = list[tuple[Pattern, float]]  # the rules of one configuration, with their counts
 Table = dict[Configuration, Rules]
 
 
@@ -32,7 +32,7 @@ class Switches(NamedTuple):
 class Level(StrEnum):
     """Which tags of a member count."""
 
-    FINE = auto()  # both
+    FINE = auto()  # both XPOS and UPOS
     COARSE = auto()
     XPOS = auto()  # all that a printed fine rule shows
 
@@ -75,7 +75,7 @@ class Tables:
         return None
 
     def covering(self, members: Sequence[Symbol], backoff: bool) -> Iterator[tuple[Level, Rules]]:
-        """The levels that have rules for the configuration, finest first. Edited rules stand alone."""
+        """Yield the levels that have rules for the configuration, finest first. Edited rules replace all others."""
         if edited := self.edited(members):
             yield edited
             return
@@ -93,7 +93,7 @@ class Distribution:
         self.gapped: list[tuple[float, Level, Pattern]] = []
         self.best: tuple[float, tuple[int, ...]] | None = None
         self.levels: list[tuple[Level, list[tuple[Configuration, float]]]] = []
-        self.shares: list[float] = []  # of the rules in `levels`, over all placements of look-alikes
+        self.shares: list[float] = []  # each rule's probability, summed over placements of equal members
         self.tables, self.options, rest = tables, options, 1.0
         smoothed = options.smoothing and not tables.edited(members)
         for level, rules in tables.covering(members, options.backoff):
@@ -124,7 +124,10 @@ class Distribution:
         return Sequences(self.kinds, self.copies, levels, *model, self.earlier)
 
     def narrowed(self, kinds: list[Symbol], copies: list[int], earlier: list[set[int]]) -> Self:
-        """With look-alikes told apart, so that each kind can wait for `earlier` ones. No probability changes."""
+        """Return a copy with equal members split into kinds, so that each can follow its `earlier` ones.
+
+        No probability changes.
+        """
         narrow = copy(self)
         narrow.kinds, narrow.copies, narrow.earlier, narrow.best = kinds, copies, earlier, None
         if not self.rest and next(narrow.sequences(), None) is None:  # no rule allows it

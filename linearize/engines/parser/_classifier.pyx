@@ -22,15 +22,15 @@ MAX_LABELS = ROW
 cdef float RATE = 0.1
 cdef float MARGIN = 1
 cdef int PADDING = 2
-cdef int ROOT_DISTANCE = 16  # past all that distance_class() gives
+cdef int ROOT_DISTANCE = 16  # larger than any value of distance_class()
 cdef int MAX_KIN = 32        # children and siblings that a label is judged by
 
 
 cdef struct TokenAtoms:
     const Token* token
-    atom_t tag    # the tag's index + 1
+    atom_t tag  # the tag's index + 1
     atom_t upos
-    int head      # a position; -1 is the root
+    int head    # a position; -1 is the root
 
 
 cdef inline int distance_class(int head, int dependent) noexcept nogil:
@@ -43,9 +43,9 @@ cdef class ParserClassifier(Classifier):
 
     cdef Pool pool
     cdef Bag bag
-    cdef int dependent   # whose head is the outcome in hand
+    cdef int dependent      # the word whose head is being scored
     cdef Token outside
-    cdef TokenAtoms* nodes     # by position, with padding on both sides
+    cdef TokenAtoms* nodes  # by position, with padding on both sides
     cdef int length
 
     def __init__(self, Bag bag not None, Weights weights not None):

@@ -52,14 +52,14 @@ class Parser(Trainable):
         return [placed(word, word.head, word.input_id, *names[tag]) for word, tag in zip(words, tags, strict=True)]
 
     def parse(self, classifier: ParserClassifier, bag: Bag, work: float) -> list[int]:
-        """Where the parser is untrained or would take more than that work, all fragments hang from one."""
+        """Find the heads. If the parser is untrained or would exceed `work`, all fragments hang from one root."""
         if self.options["parses"] and bag.length**2 * (WORK_PER_ARC + bag.length / SPANS_PER_WORK) <= work:
             return classifier.parse()
         _, _, root = min((head, -size, at) for (head, _, size, *_), at in zip(bag.outline(), bag.sources, strict=True))
         return [0 if index == root else root + 1 for index in range(bag.length)]
 
     def attach(self, words: Sequence[Word], language: Language, work: float) -> list[int]:
-        """Heads for the fragments where given arcs cross, which the parser cannot hold: it sees their roots alone."""
+        """Attach the fragments when given arcs cross. The parser is projective, so it sees only their roots."""
         roots = [index for index, word in enumerate(words) if not word.head]
         bag, heads = Bag([words[index] for index in roots], language), [0] * len(words)
         classifier = ParserClassifier(bag, self.weights)
@@ -98,9 +98,9 @@ class Parser(Trainable):
 
 
 def with_one_root(words: list[Word], obey_label: bool) -> list[Word]:
-    """The parser finds one root. Of several, the widest is inside no other, so the rest can count as free words.
+    """Keep one root for the parser: the widest, which lies inside no other. The rest become unattached.
 
-    The root's label counts only if it did for the engine, which saw the dropped words too.
+    A root label is obeyed only if the engine obeyed it, since the engine also saw the dropped words.
     """
     roots = [index for index, word in enumerate(words) if word.head == 0]
     if len(roots) > 1:

@@ -1,1 +1,1 @@
-"""Full trees: each head is ordered with its dependents, apart from the rest."""
+"""The engine for full trees, which orders each head with its dependents separately from the rest."""

@@ -19,13 +19,13 @@ from linearize.scoring._family cimport Families, Member, describe_families, size
 from linearize.scoring._weights cimport Learner, Accumulator, T, Weights, add1, add2, add3, add4, total
 
 cdef float PRIOR = -3  # the log odds of a step before any training
-cdef float CAUTION = 1  # taken from a lift's log odds, as a wrong lift costs more than a missed one
-cdef float RATE = 0.25, NEGLIGIBLE = 1e-3  # AdaGrad's step; an error in probability that is not worth one
+cdef float CAUTION = 1  # subtracted from a lift's log odds, as a wrong lift costs more than a missed one
+cdef float RATE = 0.25, NEGLIGIBLE = 1e-3  # AdaGrad's rate; an error in probability too small for an update
 cdef int MAX_HEIGHT = 8, MAX_NEIGHBOURS = 10
 
 
 cdef void add_neighbours(Accumulator* acc, atom_t key, const Member* head, const Member* apart) noexcept nogil:
-    """The roles of a head's dependents but one."""
+    """Add a feature for the role of each dependent of `head` except `apart`."""
     cdef const Member* child = head + 1
     for _ in range(MAX_NEIGHBOURS):
         if child < head + head.token.size:
@@ -79,18 +79,18 @@ cdef float score_rise(Accumulator* acc, const Member* members, int word, int pas
 
 cdef struct Lift:
     float score
-    int word, host  # in the input
+    int word, host  # indices in the input
 
 
 cdef class Lifts(Kernel):
-    """Its work is to find the lifts that stay above `floor` all the way."""
+    """Finds the lifts whose score stays above `floor` at every step up the tree."""
 
     cdef Bag bag
     cdef Weights weights
     cdef Families families
     cdef float floor
     cdef Lift* found
-    cdef int count, tried  # of lifts, and of words
+    cdef int count, tried  # the number of lifts found, and of words tried
 
     def __init__(self, Bag bag not None, Weights weights not None, float floor=0):
         self.bag, self.weights, self.floor = bag, weights, floor
@@ -100,7 +100,7 @@ cdef class Lifts(Kernel):
         free(self.found)
 
     cdef int open(self, Accumulator* acc) except -1 nogil:
-        """Setting up waits until here, where it needs no GIL."""
+        """Open the accumulator. Allocation is put off until here, where it needs no GIL."""
         if self.found == NULL:
             self.families = describe_families(self.bag, cleared(2 * self.bag.length, sizeof(Member)))
             resize(&self.found, MAX_HEIGHT * self.bag.length, sizeof(Lift))
@@ -133,13 +133,13 @@ cdef class Lifts(Kernel):
         return True
 
     def likely(self):
-        """The score, word and host of each, in canonical order."""
+        """The score, word and host of each lift that was found, in canonical order."""
         cdef Lift lift
         self.work(0)
         return [(lift.score, lift.word, lift.host) for lift in self.found[:self.count]]
 
     def score(self, dict hosts not None):
-        """That of lifting each word of `hosts` to its host."""
+        """The score of lifting each word of `hosts` to its host."""
         cdef const Token* tokens = self.bag.tokens
         cdef int word, host, goal
         cdef double score = -CAUTION * len(hosts)

@@ -1,7 +1,7 @@
 # The tree engine's features that look at the words on the edges of ordered subtrees.
 #
 # Between "the old dog" and "ran home", add_seam() sees "old dog | ran home" and the two members' roles.
-# Features are left in the accumulator; those that have a real value are weighed at once, and their score is returned.
+# Binary features are left in the accumulator; real-valued ones are weighted at once, and their score is returned.
 
 from linearize.core._hashing cimport atom_t, fold, join
 from linearize.encoding._bag cimport Token
@@ -16,17 +16,17 @@ cdef struct Variant:
     const Member* member
     float score
     int token
-    int last_step           # of its family; NONE for a single word
-    const Token* first[2]   # its outermost words, from the outside in; NULL past a single word
+    int last_step            # the last step of its family's order; NONE for a single word
+    const Token* first[2]    # its outermost words, from the outside in; NULL past a single word
     const Token* last[2]
-    Context context         # of the word model, after its last two words
-    int bigram              # that model's node for its first two
+    Context context          # the word model's context after its last two words
+    int bigram               # the word model's node for its first two words
     atom_t opening, closing  # the roles of its family's first and last members
 
 
-# How far a family's order has come, with its latest member.
+# The state of a family's partial order, including its latest member.
 cdef struct FamilyProgress:
-    int count     # of members
+    int count     # the number of members placed
     int distance  # words since the head, counting it; 0 until it is placed
     int run       # words since the latest member that is punctuation
     atom_t mark   # that member's role
@@ -126,7 +126,7 @@ cdef inline void add_triple(Accumulator* acc, const Member* family,
 
 
 cdef inline atom_t identify_place(const FamilyProgress* so_far) noexcept nogil:
-    """All that add_place() reads of the order so far."""
+    """A memo key that covers all that add_place() reads of the partial order."""
     return join(join(so_far.mark, so_far.count), 8 * size_class(so_far.distance) + size_class(so_far.run))
 
 

@@ -28,20 +28,22 @@ from linearize.scoring._sums cimport Memo, Sums, defer, memo_for, open_sums, rec
 from linearize.scoring._weights cimport Learner, Accumulator, T, Weights, total
 
 cdef float VARIANT_THRESHOLD = 3  # how far behind its subtree's best an order may be, and still be offered to the head
-cdef float MIN_EARLY_THRESHOLD = 9       # the features of one step hardly ever make up so much
-cdef int PRUNING = 3          # models of earlier versions keep their results, since every step is scored for them
-cdef float HANDICAP = 1, RATE = 0.04  # in training: a wrong neighbour's head start, and AdaGrad's step
-cdef float MIN_SHARE = 0.02, MIN_CREDIT = 1e-3  # of an alternative and of a step that are worth learning from
+cdef float MIN_EARLY_THRESHOLD = 9    # the least early threshold; one step's features hardly ever make up this much
+# the first template version with early pruning; older models score every step, to keep their results
+cdef int PRUNING = 3
+cdef float HANDICAP = 1, RATE = 0.04  # in training: the margin added to a wrong neighbour, and AdaGrad's rate
+# the least probability of a competitor, and credit of a step, to learn from
+cdef float MIN_SHARE = 0.02, MIN_CREDIT = 1e-3
 
 cdef enum:
     MEMO_BITS = 10
-    MEMO_BITS_PER_MEMBER = 6  # of the largest family
-    MAX_TRIALS = 24  # whose weights are fetched together
-    FEW_MEMBERS = 8  # likewise
+    MEMO_BITS_PER_MEMBER = 6  # memo bits beyond those needed for the size of the largest family
+    MAX_TRIALS = 24  # candidate steps whose weights are fetched together
+    FEW_MEMBERS = 8  # members whose pair weights are fetched together
     WORK_PER_CANDIDATE = 30
     SHORT_SORT = 32
-    # The i-th best order is seldom best with a subtree's j-th unless i * j <= width. Trying no further than this many
-    # times that keeps the time for a list nearly in proportion to its length.
+    # The i-th best order seldom wins with a subtree's j-th best unless i * j <= width. Trying only up to i * j <= REACH
+    # * width keeps the time for an n-best list nearly proportional to its length.
     REACH = 3
 
 
@@ -51,7 +53,7 @@ cdef struct Placement:
     int previous  # a step, or NONE
     int variant
     int member    # its index in the family; 0 is the head
-    int row       # of the previous step in `ahead`
+    int row       # the previous step's row in `ahead`
     float credit  # in training: how fast the loss falls as its score rises
     FamilyProgress progress
 
@@ -93,34 +95,34 @@ cdef class TreeSearch(Kernel):
     cdef Accumulator acc
     cdef Families families
     cdef Sums sums
-    cdef bint rehearsing    # whether steps are scored only to fill the memos
-    cdef int width          # of the beam
-    cdef float threshold        # how far behind the best an order may fall
-    cdef float early_threshold         # the same, before the features of its last step are known
-    cdef int kept           # orders kept for each subtree
-    cdef bint distinct      # whether orders with equal edges are worth keeping
+    cdef bint rehearsing        # whether steps are being scored only to fill the memos
+    cdef int width              # the beam width
+    cdef float threshold        # the beam threshold: how far behind the best an order may fall
+    cdef float early_threshold  # the beam threshold applied before an order's last step is scored
+    cdef int kept               # orders kept for each subtree
+    cdef bint distinct          # whether orders with equal edges are worth keeping
 
     cdef Variant* variants  # the first `length` are the single words
-    cdef int* first_variant  # by token, like the next: the orders of its subtree
+    cdef int* first_variant  # by token: where its subtree's orders start; `variant_count` has their number
     cdef int* variant_count
     cdef int variant_total
     cdef Placement* steps
     cdef int step_count, step_capacity
 
-    cdef int head           # the family in hand; they go from the last token to the first
-    cdef const Member* family  # its head, as a member of the one above
-    cdef int* members       # its tokens
-    cdef int* ranks         # by token: its index among them
+    cdef int head                    # the head of the current family; heads go from the last token to the first
+    cdef const Member* family        # that head, as a member of the family above
+    cdef int* members                # the current family's tokens
+    cdef int* ranks                  # by token: its index in `members`
     cdef int size, compared, placed
-    cdef float ideal        # each pair the better way round, and each subtree at its best; orders start from it
-    cdef int beam_start, beam_count  # its beam, within `steps`
-    cdef int row, offered   # the beam's next order to grow; the longer ones so far, which follow `steps`
-    cdef float floor        # that a longer one must beat
-    cdef Placement trials[MAX_TRIALS]  # longer ones that still lack their last step's score
+    cdef float ideal  # the starting score of an order: every pair in its better order, and every subtree at its best
+    cdef int beam_start, beam_count  # the current beam, as a range of `steps`
+    cdef int row, offered            # the beam's next order to extend; the number of extensions stored after `steps`
+    cdef float floor                 # the score that an extension must beat
+    cdef Placement trials[MAX_TRIALS]  # extensions that still lack their last step's score
     cdef int trial_count
     cdef float best_trial
-    cdef float* regrets     # [a, b]: what "a before b" scores below the better way round
-    cdef float* ahead       # two beams of rows: each member's regret against those left; -INFINITY once placed
+    cdef float* regrets              # [a, b]: what "a before b" scores below the better way round
+    cdef float* ahead                # two beams of rows: each member's regret against those left; -INFINITY once placed
 
     def __init__(self, Bag bag not None, Weights weights not None, dict origins=None, *, int width, int kept,
                  float threshold=INFINITY, bint distinct=False):
@@ -142,7 +144,7 @@ cdef class TreeSearch(Kernel):
         free(self.steps)
 
     cdef int set_up(self) except -1 nogil:
-        """This waits for the first slice of work, where it needs no GIL and leaves its memory in the cache."""
+        """Allocate on the first slice of work, which needs no GIL and leaves the memory in the cache."""
         if self.variant_total:
             return 0
         cdef int token, largest = 1, length = self.bag.length
@@ -176,7 +178,7 @@ cdef class TreeSearch(Kernel):
     # Scoring
 
     cdef float sum_up(self, atom_t key, float start) noexcept nogil:
-        """Finish a memo's sum; in a rehearsal, claim its slot and leave the rest for later."""
+        """Finish a memo's sum. While `rehearsing`, only claim its slot and defer the sum."""
         if not self.rehearsing:
             return remember(&self.sums, key, start + total(&self.acc))
         memo_for(&self.sums, key).key = key
@@ -258,7 +260,7 @@ cdef class TreeSearch(Kernel):
             self.bag.language.word_model.expect_children(&self.variants[self.first_variant[token]].context)
 
     cdef int compare_members(self) noexcept nogil:
-        """Fill in the regrets of some more members, and their share of the ideal; return how many pairs that took."""
+        """Fill in more members' regrets and their share of `ideal`; return the number of pairs scored."""
         cdef int a, b, size = self.size, first = self.compared
         cdef float* regrets = self.regrets
         self.compared = min(max(first + 1, <int>FEW_MEMBERS), size)
@@ -297,7 +299,7 @@ cdef class TreeSearch(Kernel):
         return self.ahead + (placed % 2 * <size_t>self.width + row) * self.size
 
     cdef int grow_row(self) except -1 nogil:
-        """Try each way of growing one more order of the beam by a member, and return how many those were."""
+        """Try each extension of the beam's next order by one member, and return the number tried."""
         if not self.row:
             self.reserve_steps(2 * self.width + 1)
             self.offered, self.floor, self.best_trial = 0, -INFINITY, -INFINITY
@@ -324,7 +326,7 @@ cdef class TreeSearch(Kernel):
         return tried
 
     cdef void offer_trials(self) noexcept nogil:
-        """Score them twice: the first time sends for all the weights, and the second finds their sums in the memos."""
+        """Score the trials twice: the first pass prefetches all the weights, and the second reads the memoised sums."""
         cdef Placement* offers = &self.steps[self.step_count]
         cdef Placement* trial
         cdef bint final = self.placed + 1 == self.size
@@ -363,7 +365,7 @@ cdef class TreeSearch(Kernel):
             self.offered -= 1
 
     cdef int place_member(self) except -1 nogil:
-        """Make the best offers the next beam."""
+        """Make the best extensions the next beam."""
         cdef int rank, member
         cdef const Placement* step
         cdef const float* before
@@ -467,22 +469,23 @@ cdef class TreeSearch(Kernel):
 
 # The beam at one length, with the gold order in it.
 cdef struct Lesson:
-    int start, end, truth  # steps
-    float doubt            # minus the log of the gold order's share in a softmax over them
+    int start, end, truth  # indices into `steps`
+    float doubt            # the negative log probability of the gold order in a softmax over these steps
 
 
 cdef class LearningTree(TreeSearch):
     """A search that also follows the input's order, as the first variant of each subtree.
 
-    In each family it notes the length at which that order was most in doubt. The loss is that doubt, and its gradient
-    flows back through the steps as their credit, so that what the gold order shares with its alternatives cancels out.
+    In each family it notes the length at which that order has the lowest softmax probability. The loss is the negative
+    log of that probability. Its gradient flows back through the steps as their `credit`, so that what the gold order
+    shares with its competitors cancels out.
     """
 
     cdef Pool pool
     cdef int* gold        # the family's members, as indices, in the input's order
     cdef int* gold_next   # by token, the member that follows it in the family
     cdef int truth        # the gold step
-    cdef Lesson lesson    # the family's, so far
+    cdef Lesson lesson    # the current family's highest loss so far
     cdef int* first_step  # by head: where its family's steps begin
     cdef bint* behind     # scratch, by member
 
@@ -509,7 +512,7 @@ cdef class LearningTree(TreeSearch):
         self.truth, self.lesson.doubt, self.first_step[self.head] = NONE, 0, self.step_count
 
     cdef float handicap(self, int previous, int token) noexcept nogil:
-        """Wrong neighbours get a head start, so that the gold order learns to win by a margin."""
+        """Add a margin to wrong neighbours, so that the gold order learns to win by that much."""
         if previous == NONE:
             return HANDICAP * (self.members[self.gold[0]] != token)
         return HANDICAP * (self.gold_next[self.variants[self.steps[previous].variant].token] != token)
@@ -572,7 +575,7 @@ cdef class LearningTree(TreeSearch):
             self.regrets[step.member * <size_t>self.size + member] += step.credit * self.behind[member]
 
     cdef void record_family(self, int end) noexcept nogil:
-        """`regrets` is free by now, and sums the credit of each pair."""
+        """Record the family's gradient. `regrets` is no longer needed, so it is reused to sum each pair's credit."""
         cdef int step, a, b
         self.list_members()
         memset(self.regrets, 0, sizeof(float) * self.size * self.size)
@@ -586,7 +589,7 @@ cdef class LearningTree(TreeSearch):
                     record_regret(&self.acc, &self.families, self.members[a], self.members[b])
 
     def learn(self, Learner learner not None):
-        """After the search: move the weights towards the gold orders, and away from their alternatives."""
+        """After the search: move the weights towards the gold orders, and away from their competitors."""
         cdef int head, end = self.step_count
         learner.record(&self.acc, 1)
         for head in range(self.bag.length):

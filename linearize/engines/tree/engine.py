@@ -17,8 +17,8 @@ from ._tree import LearningTree, TreeSearch
 from .lifting import GivenTree, Lift, Lifted, liftings
 
 TRAINING_WIDTH, TRAINING_KEPT = 8, 3
-TRAINING_THRESHOLD = 7  # more than in ordering, as wrong orders have a head start
-WORK_PER_ORDER = 60  # in one step, beside 1 for each member
+TRAINING_THRESHOLD = 7  # wider than in ordering, since training adds a margin to wrong orders
+WORK_PER_ORDER = 60  # the work per order in one step, plus 1 for each member
 LIFTING = 3  # the first version of the templates that has lifts
 LISTED_LIFT = -3  # the score above which a lift is tried for an n-best list
 MAX_LIFTINGS = 6  # sets of lifts that are tried
@@ -55,7 +55,7 @@ class TreeEngine(Engine, Trainable):
         return results
 
     def projective_search(self, tree: Lifted, task: Task, count: int) -> TreeSearch:
-        """For the best orders in which each subtree is one block."""
+        """Set up a search for the best orders in which each subtree is contiguous."""
         bag, budget, tuning = tree.bag, task.budget, task.tuning
         width = max(budget.beam or tuning.tree_width, 2 * count if count > 1 else 1)
         width = budget.narrowed(width, WORK_PER_ORDER + bag.length)
@@ -65,13 +65,13 @@ class TreeEngine(Engine, Trainable):
         return TreeSearch(bag, self.weights, tree.origins, width=width, threshold=threshold, kept=tuning.tree_kept)
 
     def projective_orders(self, tree: Lifted, task: Task, count: int) -> Steps[list[tuple[float, list[int]]]]:
-        """Their scores and orders, or else `OutOfTime`."""
+        """Return the scores and orders, or raise `OutOfTime` if the search had to finish greedily."""
         if (yield from task.budget.finish(search := self.projective_search(tree, task, count))):
             raise OutOfTime
         return search.results()
 
     def baseline(self, tree: Lifted, task: Task) -> Steps[float]:
-        """The best score that the usual search finds. Scores of different trees compare only as distances from this."""
+        """The best score that the default search finds. Scores of different trees compare only relative to this."""
         return (yield from self.projective_orders(tree, task._replace(budget=replace(task.budget, beam=None)), 1))[0][0]
 
     def add_crossing_orders(self, results: list[Result], task: Task, count: int, likely: list[Lift]) -> Steps[None]:

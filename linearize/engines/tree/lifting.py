@@ -29,7 +29,7 @@ class GivenTree:
         self.heads = {word: sources[outline[0]] for word, outline in upward if word != self.root}
 
     def hosts_in(self, order: Sequence[int]) -> Hosts:
-        """The lowest lifts that give this order: a word rises until all between it and its host is below that host."""
+        """The lowest lifts that give this order: a word rises until its host dominates all the words between them."""
         places, hosts = {word: place for place, word in enumerate(order)}, {}
         waiting: dict[int, list[tuple[int, int, int]]] = {word: [] for word in order}  # blocks: start, end and root
         for head in [*self.heads, self.root]:
@@ -47,7 +47,7 @@ class GivenTree:
         return hosts
 
     def lifted(self, hosts: Hosts, order: Sequence[int]) -> Lifted:
-        """With the words numbered in that order. A lifted word loses its mark, which is about its given head.
+        """Build the lifted tree, numbered in `order`. A lifted word loses `lin`, which refers to its given head.
 
         An optional word that was required as a head must stay so when its dependents are lifted away.
         """

@@ -1,1 +1,1 @@
-"""A small pointer network that knows the bag, run in 8-bit integers."""
+"""A small pointer network that is conditioned on the bag and runs in 8-bit integers."""

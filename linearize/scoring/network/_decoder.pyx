@@ -1,13 +1,13 @@
-"""The network's incremental scorer of a search: for each prefix, the log probability of each form that is left.
+"""The network's incremental scorer: for each prefix, it gives the log probability of each remaining form.
 
     incremental = Decoder(network, bag, weight)
 
 An LSTM reads the prefix, blocks of attention look at what is left in the bag, and the result points at an item.
 Prefixes with the same text, as those that differ only in their tags, share a state.
 
-The boundary, which ends the sentence, may be pointed at once no required word is left. Its cost falls due at the first
-optional word that is dropped then, and is paid back if a word follows after all. If the boundary has -2 and `the` has
--0.5, a drop costs 2; after it the end and further drops cost nothing, and `the` gains 1.5.
+The boundary item ends the sentence, and may be chosen once no required word is left. Its log probability is charged at
+the first optional word that is dropped after that, and refunded if a word follows after all. If the boundary has -2 and
+`the` has -0.5, a drop costs 2; after it the end and further drops cost nothing, and `the` gains 1.5.
 """
 
 from libc.math cimport INFINITY, log
@@ -28,22 +28,22 @@ cdef enum:
 
 
 cdef struct DecoderState:
-    int column    # that led to it; an item's column is END_COLUMN + item
-    int sibling   # another state that extends the same one, or NO_STATE
-    int child     # the latest that extends this one, or NO_STATE
-    int required  # words that have yet to be placed
-    int forms     # that are left, required or not
-    float* output  # of the LSTM, like the next
+    int column           # the column that led to this state; an item's column is END_COLUMN + item
+    int sibling          # another state that extends the same one, or NO_STATE
+    int child            # the latest state that extends this one, or NO_STATE
+    int required         # words that have yet to be placed
+    int forms            # the number of forms that are left, required or not
+    float* output        # the LSTM's output; `cell` is its cell state
     float* cell
-    const float* source  # the output that the LSTM goes on from: until it has read the form, that of the state before
-    float* mask    # by item
-    float* scores  # by column
+    const float* source  # the output that the LSTM continues from: the previous state's, until the form is read
+    float* mask          # by item
+    float* scores        # by column
 
 
 # The states of one step.
 cdef struct Generation:
     DecoderState* states
-    float* numbers  # which the states point into
+    float* numbers  # the storage that the states point into
     int* of_prefix  # each prefix's state
     int count, room
 
@@ -60,8 +60,8 @@ cdef class Decoder(IncrementalScorer):
     cdef Layers layers
     cdef float weight
     cdef Generation old, fresh
-    cdef int scored        # prefixes of this step
-    cdef float* outputs    # of a batch's LSTMs, end to end
+    cdef int scored             # how many prefixes of this step are scored
+    cdef float* outputs         # the LSTM outputs of a batch, concatenated
     cdef int* duplicate_counts  # by item
 
     def __init__(self, Network network not None, Bag bag not None, float weight):
@@ -76,7 +76,7 @@ cdef class Decoder(IncrementalScorer):
 
     @property
     def multiplications(self):
-        """Of integers, so far."""
+        """The number of integer multiplications so far."""
         return self.layers.multiplications
 
     cdef bint score_next(self, Step* step, long long* work) except -1 nogil:
@@ -137,7 +137,7 @@ cdef class Decoder(IncrementalScorer):
         return &self.fresh.states[index]
 
     cdef void add_state(self, DecoderState* before, int column) noexcept nogil:
-        """Its scores are final after a drop, and where it has only one way on."""
+        """Add the state after `before`. Its scores are already final after a drop, or if only one move is left."""
         cdef DecoderState* state = &self.fresh.states[self.fresh.count]
         cdef size_t size = self.state_size() * sizeof(float)
         state.output = self.fresh.numbers + self.fresh.count * self.state_size()
@@ -182,7 +182,10 @@ cdef class Decoder(IncrementalScorer):
             item = items[row] = batch[row].column - END_COLUMN
             while self.encoder.items[item].following != NO_ITEM:
                 item = self.encoder.items[item].following
-            memcpy(self.vector(row), self.encoder.last_word_projections + item * self.layers.width, self.layers.width * sizeof(float))
+            memcpy(
+                self.vector(row), self.encoder.last_word_projections + item * self.layers.width,
+                self.layers.width * sizeof(float)
+            )
         memcpy(reading, batch, count * sizeof(DecoderState*))
         while left:
             self.recur(reading, left, products)
@@ -197,7 +200,7 @@ cdef class Decoder(IncrementalScorer):
                 left += items[left] != NO_ITEM
 
     cdef void recur(self, DecoderState** batch, int count, int* products) noexcept nogil:
-        """The LSTM's largest product, once for all states with one source. Each state gets a row of `layers.wide`."""
+        """Compute the recurrent product once per distinct source. `products` gets each state's `layers.wide` row."""
         cdef int row, first, distinct = 0, size = self.network.state
         for row in range(count):
             first = 0
@@ -226,7 +229,7 @@ cdef class Decoder(IncrementalScorer):
             self.score_items(batch[row], self.vector(row))
 
     cdef void score_items(self, DecoderState* state, const float* query) noexcept nogil:
-        """A softmax over the open targets, in which duplicates pool their probability. Closed ones score 0."""
+        """Take a softmax over the available targets, in which duplicates pool their probability. The others score 0."""
         cdef float* scores = state.scores + END_COLUMN
         cdef int item, duplicates, targets = self.encoder.targets, padded = self.layers.padded
         cdef double total = 0

@@ -1,4 +1,4 @@
-"""Drawing orders of a bag from the network, a word at a time and several orders side by side.
+"""Samples orders of a bag from the network, one word at a time and several orders in a batch.
 
     draws = Draws(decoder, bag, chances)  # for each order, a number from 0 to 1 for each word and for the end
     budget.spend(draws)
@@ -30,11 +30,11 @@ cdef class Draws(Kernel):
     cdef Bag bag
     cdef Step step
     cdef Path* paths
-    cdef Path** unfinished  # by the step's prefixes
+    cdef Path** unfinished  # the path of each prefix in the step
     cdef int count
     cdef int* owners        # by form: its token
-    cdef int* duplicates         # by form: the first with the same text and role, as the network has it
-    cdef int* copies        # scratch, by such a first form
+    cdef int* duplicates    # by form: the first form with the same text and role, which the network treats as equal
+    cdef int* copies        # scratch: the number of unplaced duplicates, by their first form
     cdef double* shares     # scratch, by column
 
     def __init__(self, IncrementalScorer decoder not None, Bag bag not None, list chances not None):
@@ -75,7 +75,7 @@ cdef class Draws(Kernel):
         return 0
 
     cdef int draw_column(self, const Path* path, const float* scores) noexcept nogil:
-        """Each duplicate is scored with the probability of all, so they share it."""
+        """Sample the next column. Each duplicate is scored with the probability of them all, so it is divided up."""
         cdef int form, column, drawn = END_COLUMN
         cdef double rest = exp(scores[END_COLUMN]) if path.length and not path.required else 0
         self.shares[END_COLUMN] = rest
@@ -87,7 +87,7 @@ cdef class Draws(Kernel):
             self.shares[column] = 0
             if not path.placed[self.owners[form]]:
                 self.shares[column] = exp(scores[column]) / self.copies[self.duplicates[form]]
-                rest, drawn = rest + self.shares[column], column  # the last open one is left by rounding
+                rest, drawn = rest + self.shares[column], column  # the last open column absorbs rounding errors
         rest *= path.chances[path.length]
         for column in range(END_COLUMN, drawn):
             rest -= self.shares[column]

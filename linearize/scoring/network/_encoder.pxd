@@ -9,10 +9,10 @@ cdef enum:
 
 
 cdef struct EncoderItem:
-    const Token* word   # NULL for the boundary, like the next
-    const Token* token  # which has it among its forms, or their words
+    const Token* word   # NULL for the boundary, as is `token`
+    const Token* token  # the bag's token that the word belongs to, as a form or as part of a phrase
     int following       # the next word of its phrase, or NO_ITEM
-    int duplicate            # the first item with the same text and role
+    int duplicate       # the first item with the same text and role
 
 
 cdef class Encoder:
@@ -20,15 +20,15 @@ cdef class Encoder:
     cdef Network network
     cdef readonly Layers layers
     cdef EncoderItem* items
-    cdef int targets      # the items that may be pointed at come first
-    cdef float* mask      # that hides only the padding
-    cdef int stage, done  # blocks that all the items have passed; and items that have passed one more
-    cdef float* vectors   # [item, width]
-    cdef KeyValueCache* passing  # of this block and the next, in turns
+    cdef int targets             # the number of items that may be pointed at; they come first
+    cdef float* mask             # an attention mask that hides only the padding
+    cdef int stage, done         # how many blocks all items have passed, and how many items have passed one more
+    cdef float* vectors          # [item, width]
+    cdef KeyValueCache* passing  # the keys and values of this block and the next, used alternately
     # What the decoder needs.
-    cdef float* gates     # [item, gate]: its part of the LSTM's input
-    cdef float* last_word_projections    # [item, width]: its part of the vector of a prefix that ends with it
-    cdef float* keys      # for pointing
+    cdef float* gates            # [item, gate]: its part of the LSTM's input
+    cdef float* last_word_projections  # [item, width]: its part of the vector of a prefix that ends with it
+    cdef float* keys             # the keys of the pointer attention
     cdef KeyValueCache* memories
     cdef int list_items(self, int longest) except -1
     cdef bint advance(self, long long* work) noexcept nogil

@@ -1,4 +1,4 @@
-"""Reading the bag, once a sentence: blocks of attention without positions, and all that depends on one word alone.
+"""Encodes the bag once per sentence: attention blocks without positions, then all that depends on one word alone.
 
     encoder = Encoder(network, bag)
     while not encoder.advance(&work): ...
@@ -15,7 +15,7 @@ from linearize.encoding._bag cimport edge_word
 from ._kernels cimport ADD, MAX_BATCH, STORE
 from ._network cimport add_row
 
-cdef int MAX_ITEMS = 2048  # phrases lose words from their middle rather than go far beyond it
+cdef int MAX_ITEMS = 2048  # long phrases lose words from their middle to keep the item count near this limit
 
 
 cdef class Encoder:
@@ -59,7 +59,7 @@ cdef class Encoder:
         return 0
 
     cdef bint advance(self, long long* work) noexcept nogil:
-        """Work on; return whether the bag is read."""
+        """Encode until the work is spent; return whether the whole bag is encoded."""
         cdef float* masks[MAX_BATCH]
         cdef float* vectors
         cdef int count, blocks = self.network.encoder_blocks

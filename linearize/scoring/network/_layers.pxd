@@ -5,7 +5,7 @@ from ._kernels cimport Ending, Kernels, Matrix
 from ._network cimport BlockWeights, Network
 
 
-# What attention reads of the items, head by head, as `attention_scores` and `weighted_sum` want it.
+# The items' keys and values, head by head, in the layout that `attention_scores` and `weighted_sum` expect.
 cdef struct KeyValueCache:
     float* keys
     float* values
@@ -16,10 +16,10 @@ cdef class Layers:
     cdef Network network
     cdef const Kernels* kernels
     cdef int width
-    cdef int items, padded  # their number, and that rounded up to whole groups
-    cdef readonly long long multiplications  # of integers, so far
+    cdef int items, padded  # the number of items, and that number rounded up to whole groups
+    cdef readonly long long multiplications  # the number of integer multiplications so far
     cdef long long unpaid   # the cost since the last `pay`, in such multiplications
-    cdef uint8_t* bytes     # room for what a batch needs on its way, like the rest
+    cdef uint8_t* bytes     # this and the buffers below are scratch space for one batch
     cdef float* vectors
     cdef float* normed
     cdef float* asked
@@ -30,5 +30,6 @@ cdef class Layers:
     cdef void multiply(self, const Matrix* matrix, const float* given, int count, float* out, Ending) noexcept nogil
     cdef void store_keys(self, const float* key, int width, int item, float* keys) noexcept nogil
     cdef void memorize(self, const BlockWeights* block, int first, int count, KeyValueCache cache) noexcept nogil
-    cdef void apply(self, const BlockWeights* block, KeyValueCache cache, float** masks, float* vectors, int count) noexcept nogil
+    cdef void apply(self, const BlockWeights* block, KeyValueCache cache, float** masks, float* vectors,
+                    int count) noexcept nogil
     cdef void pay(self, long long* work) noexcept nogil

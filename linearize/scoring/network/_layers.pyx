@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 from ._kernels cimport ADD, GROUP, HEAD_WIDTH, MAX_BATCH, RECTIFY, STORE
 
 cdef enum:
-    FLOAT_COST = 6  # of a multiplication, against one of integers
+    FLOAT_COST = 6  # the cost of a float multiplication, relative to an integer one
     MULTIPLICATIONS_PER_WORK = 300
 
 
@@ -28,7 +28,7 @@ cdef class Layers:
         self.scores = self.floats(self.padded)
 
     cdef float* floats(self, size_t count) except NULL:
-        """Zeros, aligned for the widest vectors."""
+        """Allocate zeroed floats, aligned for the widest SIMD vectors."""
         cdef uintptr_t start = <uintptr_t>self.pool.alloc(count + GROUP, sizeof(float))
         return <float*>(start + -start % (GROUP * sizeof(float)))
 
@@ -63,15 +63,18 @@ cdef class Layers:
                 stored += (first + row) * HEAD_WIDTH
                 memcpy(cache.values + stored, self.wide + given, HEAD_WIDTH * sizeof(float))
 
-    cdef void apply(self, const BlockWeights* block, KeyValueCache cache, float** masks, float* vectors, int count) noexcept nogil:
+    cdef void apply(self, const BlockWeights* block, KeyValueCache cache, float** masks, float* vectors,
+                    int count) noexcept nogil:
         cdef int row, head, stored
-        cdef float* query  # the answer takes its place
+        cdef float* query  # overwritten by the attention's result
         self.kernels.normalize(vectors, count, self.width, self.normed)
         self.multiply(&block.query, self.normed, count, self.asked, STORE)
         for head in range(self.width // HEAD_WIDTH):
             for row in range(count):
                 query, stored = self.asked + row * self.width + head * HEAD_WIDTH, head * self.padded * HEAD_WIDTH
-                self.kernels.attention_scores(query, HEAD_WIDTH, cache.keys + stored, masks[row], self.padded, self.scores)
+                self.kernels.attention_scores(
+                    query, HEAD_WIDTH, cache.keys + stored, masks[row], self.padded, self.scores
+                )
                 self.kernels.exponentiate(self.scores, self.padded, self.scores)
                 self.kernels.weighted_sum(self.scores, cache.values + stored, self.items, query)
         self.unpaid += <long long>FLOAT_COST * 2 * count * self.padded * self.width

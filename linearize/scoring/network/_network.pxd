@@ -6,7 +6,7 @@ from linearize.language._spelling cimport Spelling, Vocabulary
 from ._kernels cimport Kernels, Matrix
 
 
-# Attention, and then a layer of rectified units; each adds to its input.
+# An attention layer and then a ReLU feed-forward layer, each with a residual connection.
 cdef struct BlockWeights:
     Matrix query, key, value, mix, up, down
 
@@ -19,7 +19,7 @@ cdef struct Embeddings:
 
 cdef class Network:
     cdef Pool pool
-    cdef list arrays  # which the pointers below point into
+    cdef list arrays  # keeps alive the arrays that the pointers below point into
     cdef const Kernels* kernels
     cdef Vocabulary rows
     cdef int first_role, optional_role, alternative_role, boundary, max_count

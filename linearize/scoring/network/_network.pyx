@@ -17,11 +17,11 @@ from . import layout
 cdef int CACHE_LINE = 64
 cdef int MAX_WIDTH = 16384  # keeps a product's sum within 32 bits
 cdef int GATES = 4
-MAX_SCALE = 100  # or bias; keeps every float finite
+MAX_SCALE = 100  # the bound on a scale or a bias, which keeps every float finite
 
 
 def instruction_sets():
-    """The names of those that this processor has, fastest first."""
+    """The names of the instruction sets that this processor supports, fastest first."""
     names = []
     while supported_kernels(len(names)):
         names.append(supported_kernels(len(names)).name.decode())
@@ -46,7 +46,9 @@ cdef class Network:
         self.kernels = supported_kernels(instruction_sets().index(instruction_set) if instruction_set else 0)
         self.width, self.state, self.widest = shape.width, shape.state, max(GATES * shape.state, *widths)
         self.encoder_blocks, self.decoder_blocks = shape.encoder_blocks, shape.decoder_blocks
-        self.first_role, self.optional_role, self.alternative_role = layout.FIRST_ROLE, layout.OPTIONAL, layout.ALTERNATIVE
+        self.first_role, self.optional_role, self.alternative_role = (
+            layout.FIRST_ROLE, layout.OPTIONAL, layout.ALTERNATIVE
+        )
         self.boundary, self.max_count = layout.BOUNDARY, layout.COUNTS - 1
 
         keys = checked(arrays, "keys", np.uint64, shape.rows - layout.RESERVED_ROWS)
@@ -65,7 +67,7 @@ cdef class Network:
         self.target = self.read_matrix(arrays, "target.weight", self.width, self.width)
 
     cdef const void* keep(self, array) except NULL:
-        """A copy in C's order that starts on a cache line, so that no vector straddles two."""
+        """Return a C-contiguous copy that starts on a cache line, so that no vector straddles two lines."""
         room = np.empty(array.nbytes + CACHE_LINE, np.uint8)
         cdef uintptr_t address = room.ctypes.data
         cdef size_t gap = -address % CACHE_LINE
@@ -111,4 +113,7 @@ cdef class Network:
         list_features(spelling, keys)
         for feature in range(FEATURES):
             add_row(&self.embeddings, self.rows.get(keys[feature]) or feature, vector)
-        add_row(&self.embeddings, self.first_role + optional * self.optional_role + alternative * self.alternative_role, vector)
+        add_row(
+            &self.embeddings, self.first_role + optional * self.optional_role + alternative * self.alternative_role,
+            vector
+        )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-# The table starts with a row for each feature, which stands for all its values that have none.
+# The table starts with one row per feature, which is used for that feature's unknown values.
 FEATURES = 6
 WORD, CASED = 0, 1  # the features that name a word
 FIRST_ROLE = FEATURES  # then a row for each role, which is a sum of these flags:
@@ -11,17 +11,17 @@ ROLES = 4
 BOUNDARY = FIRST_ROLE + ROLES  # the start and the end of the sentence
 RESERVED_ROWS = BOUNDARY + 1
 
-COUNTS = 32  # numbers of words left to place that have an embedding; the last stands for any more
-HEAD_WIDTH = 64  # of attention; every width is a multiple of it
-WEIGHT_LIMIT = 63  # of a stored matrix, in either direction
+COUNTS = 32  # embeddings for the number of words left to place; the last stands for any larger number
+HEAD_WIDTH = 64  # the width of an attention head; every width is a multiple of it
+WEIGHT_LIMIT = 63  # the largest absolute value in a stored matrix
 
 
 class Shape(NamedTuple):
-    rows: int  # of the embedding table
-    embedding: int  # its width
-    width: int  # of an item's vector, and a prefix's
+    rows: int  # the number of rows in the embedding table
+    embedding: int  # the width of an embedding
+    width: int  # the width of an item's vector and of a prefix's
     encoder_blocks: int
     encoder_hidden: int
-    state: int  # of the LSTM
+    state: int  # the width of the LSTM's state
     decoder_blocks: int
     decoder_hidden: int

@@ -22,7 +22,7 @@ class NetworkScorer(Component):
     def __init__(
         self, shape: Shape, arrays: Arrays, weightings: Mapping[str, Weighting], instruction_set: str | None = None
     ) -> None:
-        """`weightings` has the engines that it helps. The instruction set changes nothing but the speed."""
+        """`weightings` has an entry for each engine that the network helps. The instruction set affects only speed."""
         self.shape, self.arrays, self.weightings = shape, arrays, weightings
         self.network = Network(shape, arrays, instruction_set)
 

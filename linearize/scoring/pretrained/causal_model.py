@@ -14,7 +14,7 @@ from linearize.scoring.devices import find_device
 from .packing import HalfLinear, pack_weights
 from .windows import follow_ancestors
 
-ANCHOR = "a"  # some tokenizers treat a text's start apart, so a later piece is tokenized behind this
+ANCHOR = "a"  # some tokenizers treat a text's start specially, so later pieces are tokenized after this
 
 Rows = tuple[torch.Tensor, torch.Tensor | None]  # weights and biases
 
@@ -28,7 +28,7 @@ class CausalModel:
         try:
             model: Any = AutoModelForCausalLM.from_pretrained(name, trust_remote_code=False, dtype=torch.float32)
             self.tokenizer: Any = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        except Exception as error:  # the hub, the file formats and each architecture have their own
+        except Exception as error:  # the hub, the file formats and each architecture raise their own error types
             cause = str(error).strip().partition("\n")[0][:200]
             advice = "give a folder, or a causal model's name on Hugging Face, that needs no code of its own"
             raise ModelError(f"{name}: the language model cannot be loaded ({cause}); {advice}") from None
@@ -58,7 +58,7 @@ class CausalModel:
         self.end = (*self.encode("\n"), *self.encode(" ."), self.start)[0]
 
     def logits(self, states: torch.Tensor, rows: Rows | None = None) -> torch.Tensor:
-        """For some of the head's rows, or for all."""
+        """Compute the logits for the given rows of the output layer, or for the whole vocabulary."""
         logits = torch.nn.functional.linear(states, *(rows or (self.head.weight, self.head.bias)))
         logits = logits if self.scale == 1 else logits * self.scale
         return (logits / self.cap).tanh() * self.cap if self.cap else logits

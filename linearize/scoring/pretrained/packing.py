@@ -1,4 +1,4 @@
-"""Quicker linear layers for the CPU. With a few tokens a pass, the time goes into fetching the weights."""
+"""Faster linear layers for the CPU. With few tokens per pass, most of the time goes into fetching the weights."""
 
 import torch
 from transformers.pytorch_utils import Conv1D
@@ -17,7 +17,7 @@ class HalfLinear(torch.nn.Module):
 
     @classmethod
     def is_available(cls) -> bool:
-        """It takes an x86 processor with AVX2, and a build of torch that has the operators."""
+        """Packing needs an x86 processor with AVX2, and a build of torch that has the operators."""
         try:
             cls(torch.ones(1, 1), None)(torch.ones(1, 1))
         except (AttributeError, RuntimeError):

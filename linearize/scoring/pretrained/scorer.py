@@ -27,7 +27,7 @@ class PretrainedScorer:
         self.check(name)
 
     def check(self, name: str) -> None:
-        """Some architectures ignore the mask or the positions, and would give wrong scores without a word."""
+        """Reject architectures that ignore the mask or the positions, which would silently give wrong scores."""
         tokens = [*self.causal.encode("It is"), *self.causal.encode(" so")]
         try:
             trie = Trie(self.causal, tokens)

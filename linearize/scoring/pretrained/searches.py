@@ -1,4 +1,4 @@
-"""The language model's two jobs as a scorer. Each works a pass through the model at a time."""
+"""Rescoring and incremental scoring with the language model. Both advance by one forward pass at a time."""
 
 from collections.abc import Sequence
 
@@ -29,19 +29,19 @@ class TextRescoring:
 class IncrementalTextScorer(IncrementalScorer):
     """The scores of the next words.
 
-    Where a prefix has run through the network, the first token of every next word is cheap to score. The kernel picks
-    by that, and only the prefixes that it keeps run next. A word is charged against what it can be expected to cost,
-    so that a prefix gains nothing by using up the likely words.
+    Once a prefix has run through the network, the first token of every next word is cheap to score. The search selects
+    by that, and only the prefixes that it keeps are run next. Each word's expected log probability is subtracted from
+    its score, so that a prefix gains nothing by using up the likely words first.
     """
 
     def __init__(self, trie: Trie, builder: TextBuilder, forms: list[Form], weight: float) -> None:
         self.trie, self.builder, self.forms, self.weight = trie, builder, forms, weight
         # Each word as it stands after a space, by itself.
         self.singles = [builder.add(builder.empty._replace(last="a"), form.text) for form in forms]
-        # By prefix and column: the text after that move, and the log probability that the move's score has in it.
+        # By prefix and column: the text after that move, and the log probability credited for that text so far.
         self.moves = {(-1, -1): (builder.empty, 0.0)}
-        self.charges: NDArray[np.float64] | None = None  # by column, like the next
-        self.rest_costs = np.zeros(FORMS + len(forms))  # of the tokens after a form's first
+        self.charges: NDArray[np.float64] | None = None  # by column: the expected log probability
+        self.rest_costs = np.zeros(FORMS + len(forms))  # by column: the log probability of the tokens after the first
 
     def add_scores(self, taken: list[tuple[int, int]], table: memoryview) -> bool:
         if self.charges is None:
@@ -64,9 +64,9 @@ class IncrementalTextScorer(IncrementalScorer):
         return True
 
     def expect(self) -> NDArray[np.float64]:
-        """What each word can be expected to add after the others. Its choices share one figure, so they still compete.
+        """Estimate each word's log probability after the others. Its alternatives share one value, so they compete.
 
-        That of an optional word is its reward for coming out: the mean over its possible places, not their sum.
+        An optional word's value acts as a reward for keeping it, and is the mean over its places, not their sum.
         """
         contexts, count = [self.builder.empty, *self.singles], len(self.forms)
         before = np.array([score for score, _ in self.trie.estimate([text.node for text in contexts])])
@@ -78,7 +78,7 @@ class IncrementalTextScorer(IncrementalScorer):
         _, words, _, optional = map(np.array, zip(*self.forms, strict=True))
         by_word = np.full(words.max() + 1, -np.inf)
         np.logaddexp.at(by_word, words, np.logaddexp.reduce(gains, axis=0) + self.rest_costs[FORMS:])
-        refund = by_word[np.unique(words[~optional])].sum()  # at the end, of what every sentence was charged
+        refund = by_word[np.unique(words[~optional])].sum()  # every sentence is charged this, so the end refunds it
         return np.concatenate([[0, -refund], by_word[words] - optional * np.log(count)])
 
     def extended(self, text: WrittenText, column: int) -> WrittenText:

@@ -13,8 +13,8 @@ from transformers import DynamicCache
 
 from .causal_model import CausalModel, Rows
 
-BATCH = 96  # tokens in one pass; the clock is watched between passes
-LIKELY_TOKENS = 4096  # that stand for the whole vocabulary in normalising
+BATCH = 96  # tokens in one pass; the clock is checked between passes
+LIKELY_TOKENS = 4096  # this many tokens approximate the whole vocabulary in the softmax's normaliser
 
 
 class TrieNode:
@@ -24,7 +24,7 @@ class TrieNode:
         self.parent, self.token = parent, token
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: dict[int, TrieNode] = {}
-        self.logprob: float | None = None if parent else 0.0  # of the text up to here
+        self.logprob: float | None = None if parent else 0.0  # the log probability of the text up to here
         self.state: torch.Tensor | None = None  # the network's output, once the node has run
         self.normaliser = 0.0
 
@@ -45,14 +45,14 @@ class TrieNode:
 
 
 class Trie:
-    """`expected` are tokens of the texts to come."""
+    """A prefix tree of tokens with the model's cache. `expected` holds the tokens of the texts that will be scored."""
 
     def __init__(self, causal: CausalModel, expected: Iterable[int]) -> None:
         self.causal, self.expected = causal, sorted({causal.end, *expected})
         self.root = TrieNode(None, causal.start)
         self.cache: Any = DynamicCache()
-        self.slots: dict[TrieNode, int] = {}  # in the cache
-        self.likely: Rows | None = None  # the head's rows for those tokens
+        self.slots: dict[TrieNode, int] = {}  # each node's position in the cache
+        self.likely: Rows | None = None  # the output layer's rows for the likely tokens
 
     def run_some(self, targets: Iterable[TrieNode]) -> bool:
         """Run a batch of the nodes that the targets need; return whether they have all run."""
@@ -87,7 +87,7 @@ class Trie:
             node.state, node.normaliser = state, normaliser
 
     def normalisers(self, states: torch.Tensor) -> torch.Tensor:
-        """The first batch, over the whole vocabulary, shows which tokens are likely in this sentence."""
+        """Approximate the log normalisers from the likely tokens, which the first batch selects."""
         if self.likely is None:
             mass = self.causal.logits(states[:: 1 + len(states) // 16]).softmax(-1).sum(0)
             mass[self.expected] = torch.inf
@@ -100,8 +100,8 @@ class Trie:
 
     @torch.inference_mode()
     def estimate(self, targets: Sequence[TrieNode]) -> list[tuple[float, int]]:
-        """For each target, the log probability of as much of it as the nodes that ran can tell, and the tokens left."""
-        unscored: dict[TrieNode, TrieNode] = {}  # to its parent
+        """For each target, return the log probability that is computable so far and the number of unscored tokens."""
+        unscored: dict[TrieNode, TrieNode] = {}  # maps a node to its parent
         known = []
         for target in targets:
             node = target

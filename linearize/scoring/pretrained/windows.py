@@ -1,4 +1,4 @@
-"""Local attention over a tree of tokens. A model would count its window along the sequence, not among ancestors."""
+"""Sliding-window attention over a tree of tokens, with the window counted among ancestors, not along the sequence."""
 
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ def follow_ancestors(model: Any) -> None:
     config = model.config.get_text_config()
     if config.model_type == "gpt_neo":
         window, layers, kinds = config.window_size, model.h, config.attention_layers
-        for layer in layers:  # its own mask, by places in the sequence, gives way
+        for layer in layers:  # disable the layer's own mask, which goes by position in the sequence
             layer.attn.attention.bias = torch.tensor(True, device=model.device).expand(1, 1, ANY_LENGTH, ANY_LENGTH)
     else:
         window, layers = getattr(config, "sliding_window", None), getattr(model, "layers", [])
@@ -24,7 +24,7 @@ def follow_ancestors(model: Any) -> None:
 
 
 def narrow(window: int, _: torch.nn.Module, arguments: Any, keywords: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
-    """Ancestors stand in the sequence in their order, so a token keeps the last of those that it sees."""
+    """Limit each token's mask to its last `window` ancestors, which appear in the sequence in order."""
     mask = keywords.get("attention_mask")
     if mask is not None and mask.is_floating_point() and mask.shape[-1] > window:
         distances = (mask == 0).flip(-1).cumsum(-1).flip(-1)

@@ -14,8 +14,8 @@ class WrittenText(NamedTuple):
     node: TrieNode  # its last token
     stem: TrieNode  # the token before its last piece
     piece: str  # what follows its last space, with that space; a further word may change its tokens
-    last: str  # word
-    odd: frozenset[str]  # the marks that it has an odd number of
+    last: str  # the last word
+    odd: frozenset[str]  # the punctuation marks that it has an odd number of, such as an open quote
 
 
 class TextBuilder:
