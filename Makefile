@@ -56,7 +56,7 @@ sanitize: sanitized
 
 # GCC's runtime would hide the coverage from the fuzzer, so atheris's is used.
 # `make fuzz-penn` runs one target, and `make -j2 fuzz` two at once. An input that fails is left in build/.
-FUZZED := $(addprefix fuzz-,text conllu jsonl conllx conll2009 penn zgen sr guessed arpa models)
+FUZZED := $(addprefix fuzz-,text raw conllu jsonl conllx conll2009 penn zgen sr guessed arpa models)
 .PHONY: $(FUZZED)
 fuzz: $(FUZZED)
 

@@ -23,6 +23,7 @@ SEEDS = {
     "zgen": "__a_b__ NP 1 N\nc _ -1 _\n\n",
     "sr": "1\ta\tb\tX\tX\tlin=+1|original_id=2\t2\tdep\t_\t_\n2\tc\td\tX\tX\toriginal_id=1\t0\troot\t_\t_\n\n"
     "# sent_id = 2\n# text = a b\n\n",
+    "raw": "“Don't,” he said (at 5:30). See https://a.b/c?\n",
     "text": "a b\tc\n1\t-0.5\td\xa0e\n",
 }
 

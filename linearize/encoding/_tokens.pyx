@@ -14,7 +14,7 @@ from linearize.core._table cimport row_of
 from linearize.core._text cimport Text, count_characters, has_space, skip, string_of, text_atom, up_to
 from linearize.core._word cimport choose
 from linearize.language._language cimport Language
-from linearize.language._lexicon cimport Lexicon
+from linearize.language._lexicon cimport TagDictionary
 from linearize.language._spelling cimport SMALL, Spelling, spell
 from ._bag cimport FREE, HABITS, MAX_TAG_FEATURES, NAME, ROOT, SMALL_LEMMA, Choice
 
@@ -66,7 +66,7 @@ cdef int capital_habit(const Row* row, int counted) except -1:
 
 cdef int read_word(Bag bag, const Row* row, str form, Token* token) except -1:
     cdef Language language = bag.language
-    cdef Lexicon lexicon = language.lexicon
+    cdef TagDictionary lexicon = language.lexicon
     cdef Spelling* spelling = &token.spelling
     token.upos, token.xpos = text_atom(row.upos), text_atom(row.xpos)
     token.label, token.feats, token.lemma = text_atom(row.label), text_atom(row.feats), composed_atom(row.lemma)
@@ -139,7 +139,7 @@ cdef int compare_forms(const void* first, const void* second) noexcept nogil:
     return compare(a, b)
 
 
-cdef void compare_frequencies(Token* forms, int count, Lexicon lexicon) noexcept:
+cdef void compare_frequencies(Token* forms, int count, TagDictionary lexicon) noexcept:
     cdef long long seen, total = 0
     cdef atom_t alternatives = 0
     cdef int i

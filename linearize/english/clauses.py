@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from linearize.completion.trees.choices import Rule
+from linearize.completion.trees.choices import ClauseRule
 from linearize.completion.trees.clauses import ASKING, COPULA, INVERTED, NEGATED, OTHER, VERB, chain_key
 from linearize.completion.trees.decisions import UD
 from linearize.completion.trees.nodes import NOTHING, Features, FunctionWord, Outcome, as_features, written
@@ -22,7 +22,7 @@ from linearize.completion.trees.vocabulary import (
 )
 from linearize.completion.trees.walk import POSSESSED, QUESTION
 from linearize.treebank.trees import Tree
-from .words import EMPHATIC, POSSESSIVES, QUESTION_WORDS
+from .words import EMPHATIC, POSSESSIVES, QUESTION_WORDS, SUPPORT
 
 MODALS = {
     "Tense=Fut": ["will"],
@@ -42,7 +42,7 @@ FORMS = {  # of the first verb, by the features of the clause
 
 
 def is_english(vocabulary: Vocabulary) -> bool:
-    return vocabulary.meanings.keys() >= {"be", "have", "do", "will"}
+    return vocabulary.meanings.keys() >= {"be", "have", SUPPORT, "will"}
 
 
 def with_rules(vocabulary: Vocabulary, trees: Sequence[Tree]) -> Vocabulary:
@@ -52,7 +52,7 @@ def with_rules(vocabulary: Vocabulary, trees: Sequence[Tree]) -> Vocabulary:
     possessives = {word.lemma for word in words if "Poss=Yes" in (word.feats or "")}
     return replace(
         vocabulary,
-        meanings=vocabulary.meanings | meanings | {"have": PERFECT, "be": PROGRESSIVE, "do": EMPHATIC},
+        meanings=vocabulary.meanings | meanings | {"have": PERFECT, "be": PROGRESSIVE, SUPPORT: EMPHATIC},
         negators=["not"],
         negatives=["never"],
         question_words=QUESTION_WORDS,
@@ -62,7 +62,7 @@ def with_rules(vocabulary: Vocabulary, trees: Sequence[Tree]) -> Vocabulary:
     )
 
 
-def rules() -> Iterator[Rule]:
+def rules() -> Iterator[ClauseRule]:
     """Slots and keys, with the outcomes that replace those which were seen."""
     for feature, lemmas in MODALS.items():
         yield "modal", (feature,), [Outcome(lemma) for lemma in lemmas if lemma not in ("ought", "need")]
@@ -94,7 +94,7 @@ def chain(kind: str, form: str, frame: Features, is_negated: bool, question: str
     is_inverted = is_finite and bool(question) and not is_command
     lacks_auxiliary = is_finite and kind == VERB and not links
     if EMPHATIC in frame or (is_negated and is_command) or (lacks_auxiliary and (is_negated or is_inverted)):
-        links.insert(0, ("do", "aux", INFINITIVE))
+        links.insert(0, (SUPPORT, "aux", INFINITIVE))
     function_words = []
     for lemma, label, following in links:
         function_words.append(FunctionWord(lemma, "AUX", "", form, label))
@@ -108,6 +108,6 @@ def chain(kind: str, form: str, frame: Features, is_negated: bool, question: str
     return Outcome(form, tuple(function_words), tuple(order) if len(order) > 1 else ())
 
 
-def with_english(vocabulary: Vocabulary, trees: Sequence[Tree]) -> tuple[Vocabulary, Iterable[Rule]]:
+def with_english(vocabulary: Vocabulary, trees: Sequence[Tree]) -> tuple[Vocabulary, Iterable[ClauseRule]]:
     """What a completer learns from, with these rules if its treebank is English."""
     return (with_rules(vocabulary, trees), rules()) if is_english(vocabulary) else (vocabulary, ())

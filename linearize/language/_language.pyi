@@ -2,12 +2,12 @@ from collections.abc import Mapping, Sequence
 
 from linearize.core.sentence import Word
 from linearize.storage.model_file import Part
-from ._lexicon import Lexicon
+from ._lexicon import TagDictionary
 
 class Language:
     part: Part
     known: Mapping[str, list[str]]
-    lexicon: Lexicon
+    lexicon: TagDictionary
     def __init__(self, part: Part) -> None: ...
     @staticmethod
     def unpack(part: Part) -> Language: ...

@@ -17,8 +17,8 @@ cdef size_t COMMON_RANK = 5000
 cdef int COMMON_PER_RARE = 1
 
 
-cdef Vocabulary set_of(strings):
-    return Vocabulary(np.array([string_atom(each) for each in strings], np.uint64), np.ones(len(strings), np.uint32))
+cdef KeyIndex set_of(strings):
+    return KeyIndex(np.array([string_atom(each) for each in strings], np.uint64), np.ones(len(strings), np.uint32))
 
 
 cdef class Language:
@@ -31,9 +31,9 @@ cdef class Language:
         self.known_upos, self.known_xpos, self.known_labels = [
             set_of(self.known[field]) for field in ("upos", "xpos", "label")
         ]
-        self.lexicon = Lexicon(part.settings["tags"], **members["lexicon"])
-        self.word_ids, self.capitals = Vocabulary(**members["word_ids"]), Vocabulary(**members["capitals"])
-        self.classes = Vocabulary(**members["classes"])
+        self.lexicon = TagDictionary(part.settings["tags"], **members["lexicon"])
+        self.word_ids, self.capitals = KeyIndex(**members["word_ids"]), KeyIndex(**members["capitals"])
+        self.classes = KeyIndex(**members["classes"])
         self.word_model, self.class_model = Ngram(**members["word_model"]), Ngram(**members["class_model"])
         if self.word_ids.largest >= self.word_model.size or self.classes.largest >= self.class_model.size:
             raise ValueError("a vocabulary does not fit its n-gram model")

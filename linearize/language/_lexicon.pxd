@@ -1,7 +1,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from linearize.core._hashing cimport atom_t
-from ._spelling cimport Spelling, Vocabulary
+from ._spelling cimport Spelling, KeyIndex
 
 cdef enum:
     MAX_TAGS = 64  # a set of tags is one 64-bit mask
@@ -15,13 +15,13 @@ cdef struct Guesses:
     float probabilities[MAX_GUESSES]
 
 
-cdef class Lexicon:
+cdef class TagDictionary:
     cdef readonly list tags
     cdef int tag_count
     cdef atom_t upos[MAX_TAGS]
     cdef atom_t xpos[MAX_TAGS]
     cdef uint64_t rare                  # words seen no more often are known by their shape alone
-    cdef Vocabulary rows                # key -> row + 1
+    cdef KeyIndex rows                # key -> row + 1
     cdef const uint32_t[::1] totals     # by row
     cdef const uint32_t[::1] starts     # by row: where its cells begin
     cdef const uint8_t[::1] seen_tags   # by cell: a tag that the row's key had

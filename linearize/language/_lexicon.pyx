@@ -48,9 +48,9 @@ def choose_tags(words):
     return [tag for tag, _ in counts.most_common(MAX_TAGS)]
 
 
-def count_tags(tags, words, Vocabulary classes not None, bint delexicalized):
-    """The arrays of the Lexicon of tagged `words`."""
-    cdef Lexicon empty = Lexicon(tags, np.zeros(0, np.uint64), np.zeros((0, len(tags)), np.uint32))
+def count_tags(tags, words, KeyIndex classes not None, bint delexicalized):
+    """The arrays of the TagDictionary of tagged `words`."""
+    cdef TagDictionary empty = TagDictionary(tags, np.zeros(0, np.uint64), np.zeros((0, len(tags)), np.uint32))
     cdef Spelling spelling
     cdef atom_t[CLUES] clues
     keys, columns, amounts = [], [], []
@@ -69,7 +69,7 @@ def count_tags(tags, words, Vocabulary classes not None, bint delexicalized):
     return {"keys": keys, "counts": counts}
 
 
-cdef class Lexicon:
+cdef class TagDictionary:
     def __init__(self, tags, keys, counts):
         self.tags = [(upos, xpos) for upos, xpos in tags]
         self.tag_count = len(tags)
@@ -83,7 +83,7 @@ cdef class Lexicon:
         for index, (upos, xpos) in enumerate(self.tags):
             self.upos[index] = string_atom(upos)
             self.xpos[index] = string_atom(xpos)
-        self.rows = Vocabulary(keys, np.arange(1, len(keys) + 1, dtype=np.uint32))
+        self.rows = KeyIndex(keys, np.arange(1, len(keys) + 1, dtype=np.uint32))
         self.totals, self.counts = totals.astype(np.uint32), amounts
         self.starts = np.bincount(rows + 1, minlength=len(keys) + 1).cumsum(dtype=np.uint32)
         self.seen_tags = (cells % self.tag_count).astype(np.uint8)

@@ -17,7 +17,7 @@ cdef struct Spelling:
     int case
 
 
-cdef class Vocabulary:
+cdef class KeyIndex:
     cdef PreshMap map
     cdef long long largest  # of its values
     cdef size_t get(self, atom_t key) noexcept nogil

@@ -51,7 +51,7 @@ def stand_in_key(str form):
     return stand_in(&spelling)
 
 
-cdef class Vocabulary:
+cdef class KeyIndex:
     """A map from keys to whole numbers, with 0 for a key that it lacks."""
 
     def __init__(self, keys, values):

@@ -14,7 +14,7 @@ from ._clusters import Exchange
 from ._language import Language
 from ._lexicon import choose_tags, count_tags
 from ._ngram import Ngram
-from ._spelling import Vocabulary, stand_in_key, word_key
+from ._spelling import KeyIndex, stand_in_key, word_key
 from .kneser_ney import END, RESERVED, START, UNKNOWN, Ints, estimate
 
 FOLDS = 5
@@ -107,7 +107,7 @@ class Corpus:
         class_size = len(RESERVED) + self.class_count
         class_model = estimate(self.class_tokens[kept], class_size, CLASS_MINIMUM_COUNTS, resolution=RESOLUTION)
         members: dict[str, Arrays] = {
-            "lexicon": count_tags(self.tags, words, Vocabulary(**classes), self.delexicalized),
+            "lexicon": count_tags(self.tags, words, KeyIndex(**classes), self.delexicalized),
             "word_ids": {"keys": keys, "values": ids.astype(np.uint32)},
             "capitals": {"keys": self.keys, "values": self.capital_habits(kept)},
             "classes": classes,

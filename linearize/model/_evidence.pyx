@@ -93,7 +93,7 @@ cdef class Evidence(Classifier):
         cdef long long units = 0
         cdef int number
         for number in range(1, self.length + 1):
-            units += <long long>(PRECISION * self.weigh(&self.acc, &self.nodes[number]))
+            units += <long long>(PRECISION * self.weigh(self.acc, &self.nodes[number]))
         return units / <double>PRECISION
 
     def log_odds(self):

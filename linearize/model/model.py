@@ -23,7 +23,14 @@ T = TypeVar("T")
 
 
 class Model:
-    def __init__(self, file: ModelFile | ModelFolder, lm: str | None = None, device: str | None = None) -> None:
+    def __init__(
+        self,
+        file: ModelFile | ModelFolder,
+        lm: str | None = None,
+        device: str | None = None,
+        scorers: Sequence[Scorer] = (),
+    ) -> None:
+        """The pretrained model `lm` and the `scorers` add their scores to the network's."""
         self.file, self.lm, self.device, self.unpacked = file, lm, device, Lazy[Key[Any], Any](self.unpack)
         self.language, self.tuning = self[LANGUAGE], default_tuning()
         if TUNING in file.parts:
@@ -31,14 +38,15 @@ class Model:
         self.engines = [key for key in ENGINES.values() if key in self]
         if not self.engines:
             raise ModelError(f"{file.name}: the model has no engine that this release knows; upgrade linearize")
-        self.scorers = [] if lm is None else [self.pretrained(lm)]  # These add their scores to the network's.
+        self.given_scorers = tuple(scorers)
+        self.scorers = self.given_scorers if lm is None else (self.pretrained(lm), *scorers)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.file, self.lm, self.device)
+        return Model, (self.file, self.lm, self.device, self.given_scorers)
 
     def __repr__(self) -> str:
         """Models that give the same results look the same."""
-        return f"Model({self.file.checksum.hex()}, lm={self.lm!r})"
+        return f"Model({self.file.checksum.hex()}, lm={self.lm!r}, scorers={self.given_scorers!r})"
 
     def __contains__(self, key: Key[Any]) -> bool:
         return key.name in self.file.parts

@@ -6,7 +6,7 @@ from ._weights cimport Learner, Accumulator, Weights
 cdef class Classifier:
     cdef Weights weights
     cdef Learner learner  # None unless the weights are in training
-    cdef Accumulator acc
+    cdef Accumulator* acc  # It is large, and as a part of the object it would be zeroed for every sentence.
 
     cdef void use(self, Weights weights) noexcept
     cdef float score(self, int outcome) noexcept nogil

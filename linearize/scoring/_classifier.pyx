@@ -15,9 +15,10 @@ From Python, features are tuples of strings:
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.math cimport INFINITY, expf, fabsf, logf
+from libc.stdlib cimport free
 
 from linearize.core._hashing cimport atom_t, fold, string_atom
-from linearize.core._memory cimport bit, lowest_bit
+from linearize.core._memory cimport bit, lowest_bit, resize
 from ._weights cimport BATCH, ROW, add1, note, total, total_rows
 
 cdef float MARGIN = 1  # the margin of the hinge loss
@@ -37,9 +38,15 @@ cdef void log_softmax(float* scores, int count) noexcept nogil:
 
 
 cdef class Classifier:
+    def __cinit__(self):
+        resize(&self.acc, 1, sizeof(Accumulator))
+
+    def __dealloc__(self):
+        free(self.acc)
+
     cdef void use(self, Weights weights) noexcept:
         self.weights, self.learner = weights, weights if isinstance(weights, Learner) else None
-        weights.open(&self.acc)
+        weights.open(self.acc)
 
     cdef float score(self, int outcome) noexcept nogil:
         return 0
@@ -52,9 +59,9 @@ cdef class Classifier:
 
     cdef void push(self, int outcome, float amount) noexcept nogil:
         """Add the outcome's features, scaled by `amount`, to the gradient."""
-        self.learner.record(&self.acc, amount)
+        self.learner.record(self.acc, amount)
         self.score(outcome)
-        self.learner.open(&self.acc)
+        self.learner.open(self.acc)
 
     cdef void learn_softmax(self, const float* log_probs, int count, int right, float negligible) noexcept nogil:
         """Add the softmax gradient. Outcomes whose error in probability is at most `negligible` are skipped."""
@@ -75,7 +82,7 @@ cdef class Classifier:
         """Return the best allowed outcome for the added features. Given the `right` one, also learn by hinge loss."""
         cdef float[ROW] scores
         cdef int outcome, best = lowest_bit(allowed)
-        total_rows(&self.acc, scores)
+        total_rows(self.acc, scores)
         if right >= 0:
             scores[right] -= MARGIN
         for outcome in range(ROW):
@@ -95,7 +102,7 @@ cdef class Classifier:
     cdef void step(self, float rate) noexcept nogil:
         if self.learner is not None:
             self.learner.step_adagrad(rate)
-            self.learner.open(&self.acc)
+            self.learner.open(self.acc)
 
 
 cdef class NamedOutcomes(Classifier):
@@ -110,9 +117,9 @@ cdef class NamedOutcomes(Classifier):
         cdef size_t i
         for i in range(self.count):
             if self.acc.count == BATCH:
-                earlier += total(&self.acc)
-            add1(&self.acc, self.name, self.keys[i])
-        return earlier + total(&self.acc)
+                earlier += total(self.acc)
+            add1(self.acc, self.name, self.keys[i])
+        return earlier + total(self.acc)
 
 
 def hash_features(list features not None):

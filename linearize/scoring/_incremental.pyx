@@ -15,7 +15,11 @@ DROP, END, FORMS = DROP_COLUMN, END_COLUMN, FIRST_FORM
 
 
 cdef class IncrementalScorer:
-    """A compiled scorer overrides score_next(), and runs without the GIL. One in Python defines add_scores()."""
+    """A compiled scorer overrides score_next(), and runs without the GIL. One in Python defines add_scores().
+
+    add_scores(moves, table) gets a (parent, column) for each prefix: the row of the last step that it extends, and
+    with what. It adds to table[row, column], and returns whether it is done.
+    """
 
     cdef bint score_next(self, Step* step, long long* work) except -1 nogil:
         cdef int i

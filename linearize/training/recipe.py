@@ -151,6 +151,7 @@ def train(
     contents = ((each.words, each.markup) for each in [*treebank, Sentence(()), *(references or ())])
     recipe = chain(
         [version("linearize"), switches, network_trainer and network_trainer.options, imported and imported[0]],
+        (array.tobytes() for array in (imported[1].arrays.values() if imported else ())),
         contents,
         plain_text,
         [extra_lines],

@@ -1,6 +1,7 @@
 """A scorer, an engine and a job from outside the package take the route of its own."""
 
 import math
+import pickle
 import time
 
 import pytest
@@ -93,9 +94,8 @@ class FirstWord(Job):
 
 @pytest.fixture(scope="module")
 def advised(english):
-    model = Model(english.model.file)
-    model.scorers.append(LongestFirst())
-    return Linearizer(model)
+    """A scorer survives pickling, which is how a model reaches a cluster."""
+    return pickle.loads(pickle.dumps(Linearizer(Model(english.model.file, scorers=[LongestFirst()]))))
 
 
 @WAYS

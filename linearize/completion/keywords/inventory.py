@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from linearize.core._word import MAX_WORDS
 from linearize.core.sentence import Word
-from linearize.english.words import MEANINGFUL as MEANINGFUL_IN_ENGLISH
+from linearize.english.words import MEANINGFUL
 from linearize.finishing.forms.tags import TYPO
 from linearize.treebank.alternatives import FUNCTION_TAGS
 from linearize.treebank.trees import Tree
@@ -23,14 +23,14 @@ MEANINGFUL_FEATURES = frozenset(
     ["Polarity=Neg", "Negative=Neg", "PronType=Neg", "PronType=Tot", "PronType=Ind", "PronType=Int", "Poss=Yes"]
 )
 # Modals and negative words of some other languages, which treebanks give no such feature.
-MEANINGFUL = (
+MEANINGFUL_ELSEWHERE = (
     "können müssen sollen wollen dürfen mögen ohne gegen",
     "pouvoir devoir sans ni contre",
     "poder deber deure sin sense sem contra potere dovere senza",
     "ne bez ani без нет ни не",
     "değil hiçbir 不 沒 未 可 可以 能",
 )
-MEANINGFUL_LEMMAS = frozenset(" ".join(MEANINGFUL).split()) | MEANINGFUL_IN_ENGLISH
+MEANINGFUL_LEMMAS = frozenset(" ".join(MEANINGFUL_ELSEWHERE).split()) | MEANINGFUL
 
 
 def changes_meaning(word: Word) -> bool:

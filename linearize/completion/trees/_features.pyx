@@ -139,7 +139,7 @@ cdef class NumberedOutcomes(Classifier):
         cdef int i
         for i in range(self.length):
             slot = (join(number // ROW, <atom_t>self.keys[i] << 16) >> self.acc.shift) + number % ROW
-            score += weigh_slot(&self.acc, slot, 1)
+            score += weigh_slot(self.acc, slot, 1)
         return score
 
 

@@ -13,7 +13,7 @@ from ._features import MOST_OUTCOMES
 from .nodes import FunctionWord, Outcome
 
 Key = tuple[str, ...]
-Rule = tuple[str, Key, list[Outcome]]  # A slot and a key, with outcomes that replace those seen in training.
+ClauseRule = tuple[str, Key, list[Outcome]]  # A slot and a key, with outcomes that replace those seen in training.
 MIN_SHARE, MIN_COUNT = 0.001, 2  # An outcome other than its key's commonest needs this share and this count to be kept.
 SURE = 0.99  # a key whose commonest outcome has this share needs no classifier
 
@@ -24,7 +24,7 @@ class Choices:
         self.outcomes, self.allowed = outcomes, allowed
 
     @classmethod
-    def learn(cls, seen: Counter[tuple[str, Key, Outcome]], rules: Iterable[Rule]) -> Self:
+    def learn(cls, seen: Counter[tuple[str, Key, Outcome]], rules: Iterable[ClauseRule]) -> Self:
         counts: dict[tuple[str, Key], Counter[Outcome]] = defaultdict(Counter)
         for (slot, key, outcome), count in seen.items():
             counts[slot, key][outcome] = count

@@ -13,9 +13,9 @@ from linearize.scoring.linear import Linear
 from linearize.storage.model_file import Part, as_array
 from linearize.treebank.trees import MAX_SAMPLE, Tree
 from ._features import learn
-from .choices import Choices, Key, Rule
+from .choices import Choices, ClauseRule, Key
 from .deep import deep_tree
-from .examples import Example, content_tree
+from .examples import Instance, content_tree
 from .nodes import DraftNode, Outcome
 from .oracle import Oracle, gap_lessons
 from .punctuation import GAP
@@ -44,9 +44,9 @@ class Completer(Linear):
     def train(
         cls,
         trees: Sequence[Tree],
-        deep: Sequence[Example],
+        deep: Sequence[Instance],
         vocabulary: Vocabulary,
-        rules: Iterable[Rule],
+        rules: Iterable[ClauseRule],
         language: Language,
         seed: int,
     ) -> Self:

@@ -8,7 +8,7 @@ from linearize.english.words import DEEP_POSSESSIVE
 from linearize.formats.sr import is_deep
 from linearize.treebank.trees import Tree, gold_trees, with_marks
 from .decisions import DEEP
-from .examples import Example, is_article, is_bare, is_relative, stop_of, with_dependents, with_words
+from .examples import Instance, is_article, is_bare, is_relative, stop_of, with_dependents, with_words
 from .nodes import AUXILIARIES, DraftNode, Features, as_features, only, written
 from .vocabulary import CLAUSE_TYPES, FINITE, INFINITIVE, NONFINITE, PASSIVE, PERFECT, PROGRESSIVE, VERBS, Vocabulary
 
@@ -31,7 +31,7 @@ UNSAID = ("VerbForm", "Case", "Gender", "Voice", "Polarity", "ExtPos", "NumForm"
 PAUSES = {":": "Par", "...": "Sus", "…": "Sus"}
 
 
-def deep_tree(tree: Tree, vocabulary: Vocabulary) -> Example:
+def deep_tree(tree: Tree, vocabulary: Vocabulary) -> Instance:
     nodes, marked = DraftNode.all_of(tree), with_marks(tree)
     gone = with_dependents({node.index for node in nodes if is_bare(node) and is_folded(node, vocabulary)}, nodes)
     plain = {own: other for other, own in vocabulary.possessives.items() if own != DEEP_POSSESSIVE}
@@ -46,7 +46,7 @@ def deep_tree(tree: Tree, vocabulary: Vocabulary) -> Example:
         for node in nodes
         if node.index not in gone
     }
-    return Example(DEEP, with_words(nodes, kept), list(kept), tree)
+    return Instance(DEEP, with_words(nodes, kept), list(kept), tree)
 
 
 def is_folded(node: DraftNode, vocabulary: Vocabulary) -> bool:
@@ -107,7 +107,7 @@ def deep_clause_type(root: DraftNode) -> str | None:
     return next(filter(None, (PAUSES.get(mark) or CLAUSE_TYPES.get(mark[0]) for mark in reversed(marks))), None)
 
 
-def paired_examples(deep: Sequence[Sentence], treebank: Sequence[Sentence]) -> list[Example]:
+def paired_examples(deep: Sequence[Sentence], treebank: Sequence[Sentence]) -> list[Instance]:
     """Examples that pair the shared task's deep training trees with the treebank's trees that they were made from."""
     deep, trees = [each for each in deep if each.words], gold_trees(treebank)
     if len(deep) != len(trees):
@@ -116,7 +116,7 @@ def paired_examples(deep: Sequence[Sentence], treebank: Sequence[Sentence]) -> l
     return list(map(paired, deep, trees))
 
 
-def paired(sentence: Sentence, tree: Tree) -> Example:
+def paired(sentence: Sentence, tree: Tree) -> Instance:
     numbers = sentence.markup.original_ids
     if not numbers or not is_deep(sentence) or any(word.head is None for word in sentence):
         raise error_at(sentence, 0, "this is no deep tree with original_id; give the task's deep training file")
@@ -124,4 +124,4 @@ def paired(sentence: Sentence, tree: Tree) -> Example:
         if not 0 <= number <= len(tree):
             cause = f"word {index + 1} has original_id={number}, but the treebank's sentence has {len(tree)} words"
             raise error_at(sentence, index, f"{cause}; give the deep file of the same sentences, in the same order")
-    return Example(DEEP, sentence.words, [number - 1 for number in numbers], tree)
+    return Instance(DEEP, sentence.words, [number - 1 for number in numbers], tree)

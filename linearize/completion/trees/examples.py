@@ -17,7 +17,7 @@ KEPT = (0, 0, 0, 0.5)  # a sentence keeps one of these shares of its function wo
 PLAIN = ("Tense=Pres", "Mood=Imp")  # The only tense features that may be hidden from a finite main clause.
 
 
-class Example(NamedTuple):
+class Instance(NamedTuple):
     view: str
     words: Sequence[Word]
     places: Sequence[int]  # Each word's index in `tree`, or -1 if it is not there.
@@ -68,7 +68,7 @@ def with_dependents(gone: set[int], nodes: Sequence[DraftNode]) -> set[int]:
     return gone | {child.index for index in gone for child in nodes[index].children}
 
 
-def content_tree(tree: Tree, vocabulary: Vocabulary, random: Random) -> Example:
+def content_tree(tree: Tree, vocabulary: Vocabulary, random: Random) -> Instance:
     """A tree of content words as a user might give it: with UD's labels, and a random amount left to guess."""
     nodes, keeps = DraftNode.all_of(tree), random.choice(KEPT)
     gone = {node.index for node in nodes if is_bare(node) and may_go(node, vocabulary) and random.random() >= keeps}
@@ -87,7 +87,7 @@ def content_tree(tree: Tree, vocabulary: Vocabulary, random: Random) -> Example:
         for node in nodes
         if node.index not in gone
     }
-    return Example(UD, with_words(nodes, kept), list(kept), tree)
+    return Instance(UD, with_words(nodes, kept), list(kept), tree)
 
 
 def may_go(node: DraftNode, vocabulary: Vocabulary) -> bool:

@@ -21,7 +21,7 @@ BARE = 0.6  # A noun gets no article if the probability of that is at least this
 Change = tuple[int, str, int]  # a word's index, a slot, and the outcome to take
 
 
-class Guesses(Decisions):
+class Predictions(Decisions):
     def __init__(self, words: Sequence[Word], completer: Completer, language: Language, change: Change | None) -> None:
         super().__init__(words, DEEP if is_deep(words) else UD, completer.vocabulary, language)
         self.choices, self.weights, self.change = completer.choices, completer.weights, change

@@ -8,7 +8,7 @@ from linearize.language._language import Language
 from linearize.treebank.trees import Tree
 from .choices import Key
 from .decisions import UD, Decisions
-from .examples import Example, is_article, stop_of, true_frame
+from .examples import Instance, is_article, stop_of, true_frame
 from .nodes import AUXILIARIES, NOTHING, DraftNode, FunctionWord, Outcome, only, written
 from .punctuation import inner_marks
 from .vocabulary import CLAUSE, CLAUSE_TYPES, TENSE, Vocabulary
@@ -21,7 +21,7 @@ Lesson = Callable[["Oracle", str, DraftNode, Key, Outcome], None]
 
 
 class Oracle(Decisions):
-    def __init__(self, example: Example, vocabulary: Vocabulary, language: Language, lesson: Lesson) -> None:
+    def __init__(self, example: Instance, vocabulary: Vocabulary, language: Language, lesson: Lesson) -> None:
         super().__init__(example.words, example.view, vocabulary, language)
         self.gold, self.places = DraftNode.all_of(example.tree), example.places
         self.given, self.lesson = set(example.places), lesson

@@ -14,7 +14,7 @@ from linearize.language._language import Language
 from .building import Builder
 from .completer import Completer
 from .decisions import Decisions
-from .guesses import Guesses
+from .guesses import Predictions
 from .nodes import DraftNode, as_features
 from .postprocessing import Postprocessor
 
@@ -31,12 +31,12 @@ class TreeProposer:
     def drafts(self, sentence: Sentence, words: Sequence[Word], budget: Budget, count: int) -> list[Draft]:
         """The drafts, best first. `words` are the sentence's words, each with a head."""
         words = [self.with_features(word) if word.xpos and not word.feats else word for word in words]
-        best = Guesses(words, self.completer, self.language, None)
+        best = Predictions(words, self.completer, self.language, None)
         drafts = [self.draft(sentence, best, 0)._replace(warnings=list(unrealised(best.nodes)))]
         for cost, change in best.changes(min(count - 1, MAX_DRAFTS)) if count > 1 else ():
             if budget.is_overdue():
                 break
-            drafts.append(self.draft(sentence, Guesses(words, self.completer, self.language, change), cost))
+            drafts.append(self.draft(sentence, Predictions(words, self.completer, self.language, change), cost))
         return drafts
 
     def with_features(self, word: Word) -> Word:

@@ -112,7 +112,7 @@ cdef class AttachmentClassifier(Classifier):
     # Heads
 
     cdef float score_arc(self, int head, int token) noexcept nogil:
-        cdef Accumulator* acc = &self.acc
+        cdef Accumulator* acc = self.acc
         cdef const TokenContext* h = &self.nodes[head]
         cdef const TokenContext* g = self.above(h)
         cdef const TokenContext* s
@@ -168,7 +168,7 @@ cdef class AttachmentClassifier(Classifier):
     # Labels
 
     cdef void add_label_features(self, int token) noexcept nogil:
-        cdef Accumulator* acc = &self.acc
+        cdef Accumulator* acc = self.acc
         cdef const TokenContext* m = &self.nodes[token]
         cdef const TokenContext* h = self.above(m)
         cdef const TokenContext* other
@@ -208,7 +208,7 @@ cdef class AttachmentClassifier(Classifier):
         cdef int label, best = 0
         self.acc.count = 0
         self.add_label_features(token)
-        total_rows(&self.acc, self.scores)
+        total_rows(self.acc, self.scores)
         log_softmax(self.scores, count)
         for label in range(count):
             if self.scores[label] > self.scores[best]:
@@ -252,7 +252,7 @@ cdef class AttachmentClassifier(Classifier):
     # Choices
 
     cdef float score_form(self, int token, int index) noexcept nogil:
-        cdef Accumulator* acc = &self.acc
+        cdef Accumulator* acc = self.acc
         cdef const TokenContext* m = &self.nodes[token]
         cdef const TokenContext* h = self.above(m)
         cdef const TokenContext* other
@@ -312,7 +312,7 @@ cdef class AttachmentClassifier(Classifier):
     # Optional words
 
     cdef float score_keeping(self, int token) noexcept nogil:
-        cdef Accumulator* acc = &self.acc
+        cdef Accumulator* acc = self.acc
         cdef const TokenContext* m = &self.nodes[token]
         cdef const TokenContext* h = self.above(m)
         cdef const TokenContext* g = self.above(h)

@@ -52,10 +52,10 @@ cdef class SelectionClassifier(Classifier):
         return max(-MAX_FIT, min(fits[choice] - (fits[0] if question == CHOOSING else 0), MAX_FIT))
 
     cdef void add_kin(self, const Token* form, int question, const Token* kin, int kinship) noexcept nogil:
-        add4(&self.acc, T("word kin word"), question, kinship, form.word, kin.word)
-        add4(&self.acc, T("word kin xpos"), question, kinship, form.word, kin.xpos + kin.label + kin.optional)
-        add4(&self.acc, T("xpos kin word"), question, kinship, form.xpos, kin.word)
-        add4(&self.acc, T("xpos kin xpos"), question, kinship, form.xpos, kin.xpos + kin.label + kin.optional)
+        add4(self.acc, T("word kin word"), question, kinship, form.word, kin.word)
+        add4(self.acc, T("word kin xpos"), question, kinship, form.word, kin.xpos + kin.label + kin.optional)
+        add4(self.acc, T("xpos kin word"), question, kinship, form.xpos, kin.word)
+        add4(self.acc, T("xpos kin xpos"), question, kinship, form.xpos, kin.xpos + kin.label + kin.optional)
 
     cdef void add_family(self, const Token* token, const Token* form, int question) noexcept nogil:
         """Add features that pair the form with its given head, siblings and dependents."""
@@ -74,7 +74,7 @@ cdef class SelectionClassifier(Classifier):
             child, count = child + head[child].size, count + 1
 
     cdef float score(self, int choice) noexcept nogil:
-        cdef Accumulator* acc = &self.acc
+        cdef Accumulator* acc = self.acc
         cdef int index = self.index, question = self.question
         cdef const Token* token = &self.bag.tokens[index]
         cdef const Token* form = &token.forms[choice]

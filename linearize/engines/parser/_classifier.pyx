@@ -67,7 +67,7 @@ cdef class ParserClassifier(Classifier):
         return self.score_arc(head, self.dependent)
 
     cdef void add_tag_features(self, const TokenAtoms* node) noexcept nogil:
-        cdef Accumulator* acc = &self.acc
+        cdef Accumulator* acc = self.acc
         cdef const Token* token = node.token
         cdef const Token* before = (node - 1).token
         cdef const Token* after = (node + 1).token
@@ -106,7 +106,7 @@ cdef class ParserClassifier(Classifier):
         return [self.nodes[i].tag - 1 for i in range(self.length)]
 
     cdef float score_arc(self, int head, int dependent) noexcept nogil:
-        cdef Accumulator* acc = &self.acc
+        cdef Accumulator* acc = self.acc
         cdef const TokenAtoms* h = &self.nodes[head]
         cdef const TokenAtoms* m = &self.nodes[dependent]
         cdef int between, alike = 0, distance = distance_class(head, dependent) if head >= 0 else ROOT_DISTANCE
@@ -175,7 +175,7 @@ cdef class ParserClassifier(Classifier):
         return [heads[dependent + 1] for dependent in range(length)]
 
     cdef void add_label_features(self, int position) noexcept nogil:
-        cdef Accumulator* acc = &self.acc
+        cdef Accumulator* acc = self.acc
         cdef const TokenAtoms* m = &self.nodes[position]
         cdef const TokenAtoms* h = &self.nodes[m.head]
         cdef int other, count = 0, side = (m.head < position) + (m.head < 0)

@@ -1,7 +1,7 @@
 from cymem.cymem cimport Pool
 from libc.stdint cimport int8_t
 
-from linearize.language._spelling cimport Spelling, Vocabulary
+from linearize.language._spelling cimport Spelling, KeyIndex
 
 from ._kernels cimport Kernels, Matrix
 
@@ -21,7 +21,7 @@ cdef class Network:
     cdef Pool pool
     cdef list arrays  # keeps alive the arrays that the pointers below point into
     cdef const Kernels* kernels
-    cdef Vocabulary rows
+    cdef KeyIndex rows
     cdef int first_role, optional_role, alternative_role, boundary, max_count
     cdef int width, state, widest, encoder_blocks, decoder_blocks
     cdef Embeddings embeddings, counts

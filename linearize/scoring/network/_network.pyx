@@ -52,7 +52,7 @@ cdef class Network:
         self.boundary, self.max_count = layout.BOUNDARY, layout.COUNTS - 1
 
         keys = checked(arrays, "keys", np.uint64, shape.rows - layout.RESERVED_ROWS)
-        self.rows = Vocabulary(keys, np.arange(layout.RESERVED_ROWS, shape.rows, dtype=np.uint32))
+        self.rows = KeyIndex(keys, np.arange(layout.RESERVED_ROWS, shape.rows, dtype=np.uint32))
         self.embeddings = self.read_table(arrays, "embeddings.weight", shape.rows, shape.embedding)
         self.counts = self.read_table(arrays, "counts.weight", layout.COUNTS, self.width)
         self.widen = self.read_matrix(arrays, "widen.weight", self.width, shape.embedding)

@@ -109,7 +109,9 @@ KERNEL void OWN(normalize)(const float *vectors, int count, int width, float *no
 }
 
 /* For each item, query . key / sqrt(width) + mask. The keys are laid out as [items / GROUP][width][GROUP]. */
-KERNEL void OWN(attention_scores)(const float *query, int width, const float *keys, const float *mask, int items, float *scores) {
+KERNEL void OWN(attention_scores)(
+    const float *query, int width, const float *keys, const float *mask, int items, float *scores
+) {
     const float scale = 1 / sqrtf(width);
     for (int item = 0; item < items; item += LANES) {
         const float *key = keys + (size_t)(item / GROUP) * width * GROUP + item % GROUP;
@@ -153,7 +155,8 @@ KERNEL void OWN(lstm_step)(const float *from_word, const float *from_state, int 
 }
 
 static const Kernels OWN(kernels) = {
-    QUOTE(SET), OWN(multiply), OWN(normalize), OWN(attention_scores), OWN(exponentiate), OWN(weighted_sum), OWN(lstm_step),
+    QUOTE(SET), OWN(multiply), OWN(normalize), OWN(attention_scores),
+    OWN(exponentiate), OWN(weighted_sum), OWN(lstm_step),
 };
 
 #undef SET

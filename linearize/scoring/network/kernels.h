@@ -36,7 +36,9 @@ typedef struct {
     const char *name;
     void (*multiply)(const Matrix *, const float *vectors, int count, float *products, Ending, uint8_t *bytes);
     void (*normalize)(const float *vectors, int count, int width, float *normed);
-    void (*attention_scores)(const float *query, int width, const float *keys, const float *mask, int items, float *scores);
+    void (*attention_scores)(
+        const float *query, int width, const float *keys, const float *mask, int items, float *scores
+    );
     float (*exponentiate)(const float *scores, int items, float *powers);
     void (*weighted_sum)(const float *weights, const float *values, int items, float *mean);
     void (*lstm_step)(const float *from_word, const float *from_state, int width, float *cell, float *state);
