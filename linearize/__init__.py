@@ -10,18 +10,20 @@ from .core.errors import InputError, ModelError, SetupError
 from .core.sentence import AppliedRule, Ordering, Sentence, Word
 from .engines.grammar.rules import Rule
 from .formats import read, read_nbest, write
-from .jobs.correcting import Correction, Move
-from .jobs.scoring import Appraisal
 from .linearizer import Linearizer, load, order
 from .treebank.scrambling import scramble
 
 if TYPE_CHECKING:
     from .evaluation.report import Comparison, Evaluation, Scores, evaluate
+    from .jobs.correcting import Correction, Move
+    from .jobs.scoring import Appraisal
     from .training.recipe import train
 else:
     # What ordering does not need is imported when it is first used.
     _DEFERRED = {
         ".evaluation.report": ("Comparison", "Evaluation", "Scores", "evaluate"),
+        ".jobs.correcting": ("Correction", "Move"),
+        ".jobs.scoring": ("Appraisal",),
         ".training.recipe": ("train",),
     }
 

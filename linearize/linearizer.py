@@ -12,11 +12,9 @@ from .core.lazy import Lazy
 from .core.options import Options
 from .core.sentence import Markup, Ordering, Sentence, SentenceLike, as_sentence, reworded, spaced_text
 from .formats.raw import find_pieces
-from .jobs.correcting import Correction, CorrectJob
 from .jobs.inflecting import InflectJob
 from .jobs.ordering import OrderJob
 from .jobs.sampling import SampleJob
-from .jobs.scoring import Appraisal, AppraiseJob, ScoreJob
 from .model.model import Model
 from .model.parts import DETOKENIZER, GRAMMAR
 from .pipeline.job import Job
@@ -27,6 +25,8 @@ from .storage.model_folder import ModelFolder
 
 if TYPE_CHECKING:
     from .engines.grammar.rules import Rule
+    from .jobs.correcting import Correction
+    from .jobs.scoring import Appraisal
 
 DATA = Path(__file__).parent / "data"
 BUNDLED = Lazy[str, Model](lambda language: Model(ModelFolder(DATA / language)))
@@ -145,14 +145,20 @@ class Linearizer:
         It is minus infinity for an order that the engine cannot produce, such as the beam with crossing arcs.
         Optional words count as present, and the best of any choices is taken.
         """
+        from .jobs.scoring import ScoreJob
+
         return run_one(ScoreJob(self.model, options), words).score
 
-    def appraise(self, words: SentenceLike, **options: Unpack[Options]) -> Appraisal:
+    def appraise(self, words: SentenceLike, **options: Unpack[Options]) -> "Appraisal":
         """`score`, with each word's share of it."""
+        from .jobs.scoring import AppraiseJob
+
         return run_one(AppraiseJob(self.model, options), words)
 
-    def correct(self, words: SentenceLike, *, margin: float | None = None) -> Correction:
+    def correct(self, words: SentenceLike, *, margin: float | None = None) -> "Correction":
         """The sentence with its clearly misplaced words moved, or else as it came. A larger `margin` changes less."""
+        from .jobs.correcting import CorrectJob
+
         return run_one(CorrectJob(self.model, margin), words)
 
     def correct_many(
@@ -163,8 +169,10 @@ class Linearizer:
         jobs: int = 1,
         scheduler: Any = None,
         on_error: str = "stop",
-    ) -> Iterator[Correction]:
+    ) -> "Iterator[Correction]":
         """`correct` for each sentence, as `order_many` does `order`."""
+        from .jobs.correcting import CorrectJob
+
         return run(CorrectJob(self.model, margin), sentences, jobs=jobs, scheduler=scheduler, on_error=on_error)
 
     def rules(self, *, tag: str | None = None, label: str | None = None, coarse: bool = False) -> "list[Rule]":

@@ -62,7 +62,7 @@ def test_an_upward_import_is_noticed(line):
 def test_plain_ordering_imports_no_other_job():
     program = "import sys, linearize.cli.order; linearize.order('dog The'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    others = "training", "evaluation", "completion", "finishing.inflector", "finishing.detokenizer"
+    others = "training", "evaluation", "completion", "jobs.correcting", "finishing.inflector", "finishing.detokenizer"
     assert "linearize.pipeline" in modules
     assert not {"torch", "sacrebleu", "tqdm", *(f"linearize.{name}" for name in others)} & {*modules}
 

@@ -3,7 +3,7 @@
 import logging
 import math
 import os
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from linearize.core.budget import MAX_WIDTH
 from linearize.core.errors import OptionError, require_count, skips
@@ -12,16 +12,18 @@ from linearize.core.sentence import Ordering, error_at
 from linearize.formats import render
 from linearize.formats.jsonl import render_line, render_word
 from linearize.formats.registry import WRITERS, list_renderer, output_format
-from linearize.jobs.correcting import Correction, CorrectJob
 from linearize.jobs.ordering import OrderJob
 from linearize.jobs.sampling import SampleJob
-from linearize.jobs.scoring import Appraisal, AppraiseJob, ScoreJob
 from linearize.linearizer import Linearizer, load, ordering_job
 from linearize.model.parts import PARSER
 from linearize.storage.files import STANDARD_STREAM, FilePath
 from .files import Files
 from .journal import DONE, FALLBACK, SKIPPED
 from .run import Progress, Running, Summary, run_file
+
+if TYPE_CHECKING:
+    from linearize.jobs.correcting import Correction
+    from linearize.jobs.scoring import Appraisal
 
 logger = logging.getLogger(__name__)
 
@@ -83,10 +85,12 @@ def score_file(
     **options: Unpack[Options],
 ) -> Summary:
     """Write the score of each sentence of a file, in the order given; JSON Lines has each word's share too."""
+    from linearize.jobs.scoring import AppraiseJob, ScoreJob
+
     files = Files(path, output, format, encoding, output_format(output, to, LINES_OR_JSON))
     job = (AppraiseJob if files.to == "jsonl" else ScoreJob)((model or load()).model, options)
 
-    def rendered(found: Appraisal, number: int) -> tuple[int, str]:
+    def rendered(found: "Appraisal", number: int) -> tuple[int, str]:
         score = found.score if found.score > -math.inf else None  # JSON has no infinity.
         return written(
             found, number, files.to, skips(on_error), f"{found.score:.4f}\t", score=score, shares=found.shares
@@ -110,9 +114,11 @@ def correct_file(
     progress: Progress | None = None,
 ) -> Summary:
     """Write each sentence of a file with its misplaced words moved, or as it came; JSON Lines lists the moves."""
+    from linearize.jobs.correcting import CorrectJob
+
     files = Files(path, output, format, encoding, output_format(output, to, LINES_OR_JSON))
 
-    def rendered(found: Correction, number: int) -> tuple[int, str]:
+    def rendered(found: "Correction", number: int) -> tuple[int, str]:
         return written(found, number, files.to, skips(on_error), "", moves=[vars(move) for move in found.moves])
 
     job = CorrectJob((model or load()).model, margin)
@@ -120,7 +126,7 @@ def correct_file(
 
 
 def written(
-    found: Appraisal | Correction, number: int, to: str, skip: bool, prefix: str, **fields: Any
+    found: "Appraisal | Correction", number: int, to: str, skip: bool, prefix: str, **fields: Any
 ) -> tuple[int, str]:
     """The status and the line for a result: its text after the `prefix`, or JSON with the `fields`."""
     if to == "text" and not found.error and any(mark in found.text for mark in "\n\r\0"):

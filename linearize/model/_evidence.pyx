@@ -41,8 +41,7 @@ cdef class Evidence(Classifier):
         cdef const Row* row
         cdef ArcAtoms* node
         cdef int number, head, tops = 0
-        self.use(weights)
-        self.pool, self.length = Pool(), table.length
+        self.weights, self.pool, self.length = weights, Pool(), table.length
         self.nodes = <ArcAtoms*>self.pool.alloc(self.length + 1, sizeof(ArcAtoms))
         self.nodes.head = self.nodes
         for number in range(1, self.length + 1):
@@ -89,16 +88,22 @@ cdef class Evidence(Classifier):
             siblings &= siblings - 1
         return total(acc)
 
-    cdef float score(self, int outcome) noexcept nogil:
+    cdef float weigh_all(self, Accumulator* acc) noexcept nogil:
         cdef long long units = 0
         cdef int number
         for number in range(1, self.length + 1):
-            units += <long long>(PRECISION * self.weigh(self.acc, &self.nodes[number]))
+            units += <long long>(PRECISION * self.weigh(acc, &self.nodes[number]))
         return units / <double>PRECISION
 
+    cdef float score(self, int outcome) noexcept nogil:
+        return self.weigh_all(self.acc)
+
     def log_odds(self):
-        return self.score(0)
+        cdef Accumulator acc  # Every tree comes here, and the stack is much quicker than an allocation.
+        self.weights.open(&acc)
+        return self.weigh_all(&acc)
 
     def learn(self, bint is_second):
+        self.use(self.weights)
         self.learn_logistic(0, is_second, NEGLIGIBLE)
         self.step(RATE)

@@ -14,7 +14,7 @@ R = TypeVar("R")
 BatchWork = Callable[[list[T]], Iterable[R]]
 Outcome = tuple[list[R], Exception | None]  # the results up to the first error, and that error
 
-THREAD_BATCH = 32
+LOCAL_BATCH, THREAD_BATCH = 128, 32  # Long batches suit the processor's caches, and short ones spread work evenly.
 BATCHES_PER_JOB = 4  # This many batches per worker are in flight, so that one slow item leaves no worker idle.
 
 
@@ -23,7 +23,7 @@ def map_here(function: BatchWork[T, R], items: Iterable[T], may_wait: Callable[[
 
     def batches(source: Iterator[T]) -> Iterator[list[T]]:
         while True:
-            batch, error = collect(take(source, THREAD_BATCH, may_wait))
+            batch, error = collect(take(source, LOCAL_BATCH, may_wait))
             if batch:
                 yield batch
             if error:

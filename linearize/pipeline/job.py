@@ -29,8 +29,8 @@ from .scorers import scorers_for
 R = TypeVar("R")
 
 # The searches of a block are in memory together. These keep that memory, and the wait for a block, small.
-BLOCK_WORDS = 600
-HEADLESS_COST = 16  # words with a head that cost as much as one without
+BLOCK_WORDS = 2000
+HEADLESS_COST = 50  # words with a head that cost as much as one without
 USUAL_WIDTH, USUAL_STEPS = 32, 10_000
 
 

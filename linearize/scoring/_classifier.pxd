@@ -6,9 +6,9 @@ from ._weights cimport Learner, Accumulator, Weights
 cdef class Classifier:
     cdef Weights weights
     cdef Learner learner  # None unless the weights are in training
-    cdef Accumulator* acc  # It is large, and as a part of the object it would be zeroed for every sentence.
+    cdef Accumulator* acc  # It is large, so use() allocates it without zeroing it.
 
-    cdef void use(self, Weights weights) noexcept
+    cdef void use(self, Weights weights) except *
     cdef float score(self, int outcome) noexcept nogil
     cdef void predict(self, float* log_probs, int count) noexcept nogil
     cdef void push(self, int outcome, float amount) noexcept nogil

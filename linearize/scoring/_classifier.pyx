@@ -38,13 +38,11 @@ cdef void log_softmax(float* scores, int count) noexcept nogil:
 
 
 cdef class Classifier:
-    def __cinit__(self):
-        resize(&self.acc, 1, sizeof(Accumulator))
-
     def __dealloc__(self):
         free(self.acc)
 
-    cdef void use(self, Weights weights) noexcept:
+    cdef void use(self, Weights weights) except *:
+        resize(&self.acc, 1, sizeof(Accumulator))
         self.weights, self.learner = weights, weights if isinstance(weights, Learner) else None
         weights.open(self.acc)
 

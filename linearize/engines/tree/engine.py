@@ -96,7 +96,7 @@ class TreeEngine(Engine, Trainable):
                     insort(results, Result(score + shift, order), key=lambda each: -each.score)
 
     def order(self, task: Task, count: int) -> Steps[list[Result]]:
-        return fill_list(super().order, task, count)
+        return fill_list(super().order, task, count) if count > 1 else super().order(task, count)
 
     def score(self, task: Task) -> Steps[float]:
         bag, order = task.bag, range(task.bag.length)
