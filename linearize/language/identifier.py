@@ -34,6 +34,7 @@ MOST = {(False, False): 4.5, (False, True): 1.0, (True, False): 1.0, (True, True
 # The lower bounds of a word's log odds, and the log frequency above which it is common.
 LEAST, LEAST_IF_COMMON, COMMON = -2.0, -4.0, -8.5
 THRESHOLD = 4.6
+LEMMA_THRESHOLD = 2 * THRESHOLD  # Lemmas lack the capitals that mark names, and often the function words.
 
 
 class Identifier(Component):
@@ -86,12 +87,12 @@ class Identifier(Component):
             arrays |= {f"{name}.{key}": array for key, array in model.arrays.items()}
         return cls(language, letters, arrays)
 
-    def is_foreign(self, forms: Iterable[str]) -> bool:
+    def is_foreign(self, forms: Iterable[str], are_lemmas: bool = False) -> bool:
         """Whether the words are clearly in another language, whatever their order."""
         plain = (composed(form[: 4 * MAX_LETTERS]) for form in forms if not NO_WORD.search(form))
         words = sorted({word[:MAX_LETTERS] for form in plain for word in WORD.findall(form)})
         words = words[:: 1 + len(words) // MAX_WORDS]
-        return len(words) > 1 and sum(map(self.log_odds, words)) > THRESHOLD
+        return len(words) > 1 and sum(map(self.log_odds, words)) > (LEMMA_THRESHOLD if are_lemmas else THRESHOLD)
 
     def find_log_odds(self, word: str) -> float:
         small = word.lower()

@@ -48,7 +48,8 @@ def prepare(sentence: Sentence, model: Model, budget: Budget) -> Item:
         item.sentence = reworded(sentence, seen)
     if IDENTIFIER in model and model.language.has_rare_words(item.sentence.rows):
         identifier = model[IDENTIFIER]
-        if identifier.is_foreign(item.split.forms if item.split else [word.form for word in sentence]):
+        nameless = (word.form for word in sentence if word.upos != "PROPN")  # A name's lemma may have no capital.
+        if identifier.is_foreign(item.split.forms if item.split else nameless, not markup.has_forms):
             advice = "use -m with a model that `linearize train` made from a treebank or text of its language"
             item.is_foreign = True
             item.warn(0, f"this is not {identifier.language}, so no word is added, changed or corrected; {advice}")

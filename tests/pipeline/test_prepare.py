@@ -164,3 +164,11 @@ def test_inflect_leaves_another_language_alone(english, caplog):
     lemmas = ["Hund", "schlafen", "nicht", "Garten", "gestern"]
     assert english.inflect([Word(each, lemma=each, xpos="NNS") for each in lemmas]).text == " ".join(lemmas)
     assert "not English" in caplog.text
+
+
+def test_words_that_are_tagged_as_names_are_of_any_language(english, caplog):
+    lemmas = ["schlafen", "nicht", "gestern", "zwischen"]
+    english.order([Word(each, upos="PROPN") for each in lemmas])
+    assert "not English" not in caplog.text
+    english.order([Word(each, upos="NOUN") for each in lemmas])
+    assert "not English" in caplog.text
