@@ -1,6 +1,5 @@
 """Train the tree engine on each FOLDER's train split; then order and inflect its dev split."""
 
-import subprocess
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -45,28 +44,13 @@ def measure(treebank: Treebank) -> Values:
     return {**scores(gold, outputs), "right forms, %": inflection(model, gold), "training, s": round(seconds)}
 
 
-def measure_earlier(treebank: Treebank, command: Path, folder: Path) -> Values:
-    model, given, ordered = (folder / f"{treebank.name}.{kind}" for kind in ("model", "conllu", "ordered.conllu"))
-    folder.mkdir(exist_ok=True)
-    if not model.exists():
-        subprocess.run([command, "train", *treebank.paths["train"], "--engine", "tree", "-o", model], check=True)
-    linearize.write(treebank.inputs("labelled"), given)
-    subprocess.run([command, "order", given, "-m", model, "--to", "conllu", "-o", ordered], check=True)
-    return scores(treebank.gold(), list(linearize.read(ordered)))
-
-
 @click.command(help=__doc__)
 @click.argument("folders", type=Path, nargs=-1, required=True)
-@click.option("--first-release", type=Path, help="Its `linearize` command, to measure instead.")
 @results.option
-def main(folders: tuple[Path, ...], first_release: Path | None, folder_of_results: Path) -> None:
+def main(folders: tuple[Path, ...], folder_of_results: Path) -> None:
     stored = Results(folder_of_results, "languages")
     for treebank in map(Treebank.find, folders):
-        if first_release:
-            earlier = partial(measure_earlier, treebank, first_release, folder_of_results / "first-release")
-            stored.row("first release", treebank.name, earlier)
-        else:
-            stored.row("tree", treebank.name, partial(measure, treebank))
+        stored.row("tree", treebank.name, partial(measure, treebank))
 
 
 if __name__ == "__main__":

@@ -26,13 +26,12 @@ from .results import Results, Values
 COMMAND = [sys.executable, "-m", "linearize"]
 RUNS = 3  # the median counts
 TIMED = ("bag", "labelled")
-BEST_FIRST = "--engine best-first --steps 3000"
-COMPARED = {  # the setting, our flags, and those of the first release, which has no network
-    "labelled trees to text": ("labelled", "", ""),
-    "labelled trees to CoNLL-U": ("labelled", "--to conllu", "--to conllu"),
-    "bags with --no-network": ("bag", "--no-network", ""),
-    "bags with the network": ("bag", "", ""),
-    "best-first at equal steps": ("bag", f"{BEST_FIRST} --no-network", BEST_FIRST),
+COMPARED = {  # the setting and the flags
+    "labelled trees to text": ("labelled", ""),
+    "labelled trees to CoNLL-U": ("labelled", "--to conllu"),
+    "bags with --no-network": ("bag", "--no-network"),
+    "bags with the network": ("bag", ""),
+    "best-first at equal steps": ("bag", "--engine best-first --steps 3000 --no-network"),
 }
 # A child's peak memory starts from its parent's, so a small process in between takes the measurements.
 STOPWATCH = """
@@ -87,14 +86,14 @@ def ours(treebank: Treebank, setting: str, repeats: int, *flags: str) -> Values:
     }
 
 
-def compared(baseline: str, treebank: Treebank, repeats: int, setting: str, our_flags: str, its_flags: str) -> Values:
+def compared(baseline: str, treebank: Treebank, repeats: int, setting: str, flags: str) -> Values:
     inputs = shuffles(treebank, setting, repeats)
     builds = {"": [*COMMAND], "baseline's ": shlex.split(baseline)}
     seconds: dict[str, list[float]] = {name: [] for name in builds}
     bleu = {}
     with ordering(inputs) as arguments:
         for run in range(RUNS):
-            for (name, command), flags in zip(builds.items(), (our_flags, its_flags), strict=True):
+            for name, command in builds.items():
                 seconds[name].append(measure([*command, *arguments, *flags.split()]).cpu_seconds)
                 if not run:
                     bleu[f"{name}BLEU"] = results.bleu(treebank.gold() * repeats, linearize.read(arguments[-1]))

@@ -16,6 +16,7 @@ from .warnings import Warnings
 if TYPE_CHECKING:
     from linearize.finishing.splitter import Split
 
+COLOUR_CODE = "\x1b["
 DEEP_TREE = "this is a deep tree of the shared task, without function words; use --complete to add them"
 
 
@@ -43,6 +44,8 @@ class Item:
 def prepare(sentence: Sentence, model: Model, budget: Budget) -> Item:
     item, markup, line = Item(sentence, model, budget), sentence.markup, sentence.markup.line or ""
     if is_typed(line, model.language.count) if markup.is_typed is None else markup.is_typed:
+        if COLOUR_CODE in line:
+            raise error_at(sentence, 0, "the line has a terminal's colour codes, which would become words; remove them")
         item.split = model.splitter.split(line, markup.pieces, budget.deadline)
         seen = [Word(form, phrase_head=1 if " " in form else None) for form in item.split.seen]
         item.sentence = reworded(sentence, seen)

@@ -172,3 +172,8 @@ def test_words_that_are_tagged_as_names_are_of_any_language(english, caplog):
     assert "not English" not in caplog.text
     english.order([Word(each, upos="NOUN") for each in lemmas])
     assert "not English" in caplog.text
+
+
+def test_colour_codes_are_not_split_into_words(english):
+    with pytest.raises(InputError, match="colour codes"):
+        english.order("\x1b[32mCan\x1b[0m you help me?")
