@@ -143,7 +143,7 @@ def test_an_interrupted_batch_harms_nothing_and_resumes(treebank, tmp_path, how)
     assert path.read_text() == unbroken
 
 
-@pytest.mark.parametrize("title", ["analyser epoch 2/4", "tree epoch 2/4", "tree epoch 4/4", "beam epoch 1/4"])
+@pytest.mark.parametrize("title", ["parser epoch 2/4", "tree epoch 2/4", "tree epoch 4/4", "beam epoch 1/4"])
 def test_an_interrupted_training_gives_the_same_model(treebank, tmp_path, title):
     (tmp_path / "text").write_text("The old cat saw a bird .\n" * 3)
     options, titles = {"dev": treebank[:3], "epochs": 4, "text": tmp_path / "text"}, []
@@ -159,14 +159,14 @@ def test_an_interrupted_training_gives_the_same_model(treebank, tmp_path, title)
     with pytest.raises(InputError, match="other data or options"):
         linearize.train(treebank[1:], checkpoint=tmp_path / "state", resume=True, **options)
     resumed = linearize.train(treebank, checkpoint=tmp_path / "state", resume=True, progress=interrupting, **options)
-    assert titles.count("analyser epoch 1/4") == 1
+    assert titles.count("parser epoch 1/4") == 1
     assert resumed.model.file.content == linearize.train(treebank, **options).model.file.content
 
 
 def test_a_killed_training_resumes_from_the_command_line(tiny_path, tmp_path):
     arguments = ["train", tiny_path, "--epochs", 40, "--engine", "tree", "-o"]
     stop_once((tmp_path / ".a.checkpoint").exists, [*arguments, tmp_path / "a"], signal.SIGKILL)
-    assert "analyser epoch 1/" not in run(*arguments, tmp_path / "a", "--resume").stderr
+    assert "parser epoch 1/" not in run(*arguments, tmp_path / "a", "--resume").stderr
     run(*arguments, tmp_path / "b")
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     assert not list(tmp_path.glob(".*.checkpoint"))

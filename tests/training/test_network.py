@@ -106,7 +106,7 @@ def test_the_kernels_compute_what_pytorch_does(english, treebank, examples):
 
 def test_an_inventory_says_nothing_of_the_sentence(examples, treebank, monkeypatch):
     examples, _, names = examples
-    monkeypatch.setattr("linearize.training.network.examples.MIN_STOCK", 1)
+    monkeypatch.setattr("linearize.training.network.examples.MIN_INVENTORY", 1)
     inventory, taken = Counter(examples.inventory.tolist()), 0
     assert {".", "the"} <= {names[form] for form in inventory}
     for sentence in range(len(treebank)):
