@@ -157,3 +157,9 @@ def test_crossing_trees_with_options_and_constraints(english, engine, tree, seed
     words = shuffle(constrained(words, random_order(words, random, True), random, shares, True), random)
     for ordering in english.nbest(words, n, engine=engine):
         assert_faithful(words, ordering)
+
+
+def test_a_mark_on_the_root_constrains_nothing(english):
+    words = [Word("ran", head=0, lin=-1), Word("dog", head=1, lin=-1)]
+    assert Bag(words, english.model.language).pairs == [(0, 1, 0)]
+    assert english.order(words).text == "dog ran"

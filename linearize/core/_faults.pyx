@@ -7,7 +7,7 @@ from ._hashing cimport PyUnicode_AsUTF8AndSize
 from ._table cimport Table, as_table
 from ._word cimport Word
 
-from ._word import MAX_WORDS, split_phrase
+from linearize.core._word import MAX_WORDS, split_phrase
 
 MAX_FORMS = 2048  # with every choice counted
 cdef int MAX_SHOWN = 60  # characters of a bad value

@@ -16,9 +16,9 @@ from linearize.language._ngram cimport END, START, Context, Ngram
 from ._tokens cimport compare, mark_of, read_choices, read_unit
 
 from linearize.core._windows import first_constrained, pairs_of_marks
-from ._roles import Roles
-from ._schedule import Schedule
-from .pairs import family_pairs
+from linearize.encoding._roles import Roles
+from linearize.encoding._schedule import Schedule
+from linearize.encoding.pairs import family_pairs
 
 ROOT_LABEL = "root"
 cdef atom_t ROOT_ATOM = string_atom(ROOT_LABEL)
@@ -170,9 +170,9 @@ cdef class Bag:
         if constrained:
             self.constraints = scheduled(self, words)
             return
-        marks = [
+        marks = [  # A root has no head to stand beside, so its mark says nothing.
             (self.tokens[position[i]].head, lin, position[i])
-            for i in range(length) if (lin := mark_of(&table.rows[i]))
+            for i in range(length) if (lin := mark_of(&table.rows[i])) and table.rows[i].head > 0
         ]
         self.constraints = Constraints(length, pairs_of_marks(marks)) if marks else UNCONSTRAINED
 

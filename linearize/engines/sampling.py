@@ -48,7 +48,7 @@ class StepwiseSampler(Sampler):
                 break
             if task.budget.is_overdue():
                 raise OutOfTime
-        return immediately(results)
+        return (yield from immediately(results))  # As a generator, it raises where the job expects a search to.
 
 
 def chance_for(task: Task) -> Random:

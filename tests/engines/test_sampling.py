@@ -107,3 +107,10 @@ def test_the_command_writes_draws_as_a_list(english):
     texts = [each["text"] for each in json.loads(done.stdout)["orderings"]]
     assert texts == [each.text for each in english.sample("Thank you", 30, seed=3)]
     assert len(texts) == 30
+
+
+def test_a_sample_that_is_overdue_before_its_first_draw_falls_back(english, monkeypatch):
+    monkeypatch.setattr("linearize.core.budget.Budget.is_overdue", lambda budget: True)
+    monkeypatch.setattr("linearize.engines.grammar.engine.GrammarEngine.draws", lambda *_: iter([None]))
+    (drawn,) = english.sample([Word("ran", head=0), Word("dog", head=1)], 2, timeout=0)
+    assert drawn.fallback

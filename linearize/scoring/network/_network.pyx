@@ -12,7 +12,7 @@ from ._kernels cimport HEAD_WIDTH, PANEL, QUAD, WEIGHT_LIMIT, supported_kernels
 
 import numpy as np
 
-from . import layout
+from linearize.scoring.network import layout
 
 cdef int CACHE_LINE = 64
 cdef int MAX_WIDTH = 16384  # keeps a product's sum within 32 bits
