@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import linearize
 from benchmarks.constraints import constrained, is_met, random_order
 from linearize import Sentence, Word
+from linearize.encoding._bag import Bag
 from linearize.treebank.scrambling import shuffle
 
 FORMS = ["the", "the", "The", "dog", "dogs", "ran", ",", ".", "of", "zyx", "New York", "é", "e\u0301"]
