@@ -171,8 +171,8 @@ cdef class Bag:
             self.constraints = scheduled(self, words)
             return
         marks = [  # A root has no head to stand beside, so its mark says nothing.
-            (self.tokens[position[i]].head, lin, position[i])
-            for i in range(length) if (lin := mark_of(&table.rows[i])) and table.rows[i].head > 0
+            (self.tokens[position[i]].head, mark_of(&table.rows[i]), position[i])
+            for i in range(length) if table.rows[i].head > 0 and mark_of(&table.rows[i])
         ]
         self.constraints = Constraints(length, pairs_of_marks(marks)) if marks else UNCONSTRAINED
 
