@@ -170,9 +170,9 @@ cdef class Bag:
         if constrained:
             self.constraints = scheduled(self, words)
             return
-        marks = [  # A root has no head to stand beside, so its mark says nothing.
+        marks = [  # Cython 3.1 mistranslates an assignment expression here.
             (self.tokens[position[i]].head, mark_of(&table.rows[i]), position[i])
-            for i in range(length) if table.rows[i].head > 0 and mark_of(&table.rows[i])
+            for i in range(length) if mark_of(&table.rows[i])
         ]
         self.constraints = Constraints(length, pairs_of_marks(marks)) if marks else UNCONSTRAINED
 
