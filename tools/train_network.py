@@ -1,81 +1,90 @@
-"""Train the bundled model's network on the folders in DATA, and write it to PART. The other parts stay as they are."""
+"""Train the bundled model's network on the folders in DATA. It goes on from PART, and writes that after each round.
+
+PART keeps the position in the schedule, so a stopped training resumes from it alone. Once a schedule has ended, the
+next run begins another. The bundled parser labels the text.
+"""
 
 import logging
 import math
 from pathlib import Path
+from time import monotonic
 
 import click
 
 import linearize
 from linearize.cli import options
-from linearize.core.tuning import Weighting
-from linearize.scoring.network.layout import Shape
+from linearize.scoring.devices import find_device
 from linearize.scoring.network.scorer import NetworkScorer
-from linearize.storage.files import replacing
-from linearize.storage.model_file import RECORD, ModelFile, Part
+from linearize.storage.model_file import ModelFile
+from linearize.storage.model_folder import write_part
 from linearize.training.checkpoint import Checkpoint
-from linearize.training.network.corpus import Source
+from linearize.training.network.corpus import Source, TrainingCorpus
 from linearize.training.network.learning import Learning
-from linearize.training.network.recipes import Recipe, recipe_for
+from linearize.training.network.recipes import recipe_for
 from linearize.training.recipe import read_text
+from linearize.treebank.trees import gold_trees
 
-RECIPES = {
-    # For a CPU, on which too little is read to overfit.
-    "small": Recipe(Shape(0, 128, 128, 2, 256, 192, 1, 256), 1, 2500, 0, 0.05, 3e-3, 2e-2, 0.02, 0),
-    "large": recipe_for(math.inf)._replace(epochs=30),
-}
-TREEBANK_WEIGHT, TREEBANK_EMPHASIS = 3, 2.5
-# Text that is like people's own sentences counts for more than Wikipedia.
+EPOCHS = 1.55
+# Text that is like people's own sentences counts for more.
 WEIGHTS = {
-    "en_text/masc": 1.5,
-    "en_text/movie_reviews": 1,
+    "en_text/masc": 2,
+    "en_text/movie_reviews": 0.6,
     "en_text/product_reviews": 2,
     "en_text/speeches": 1,
-    "en_text_large/dialogues": 1,
-    "en_text_large/forums": 1.2,
+    "en_text_large/blogs": 1.5,
+    "en_text_large/dialogues": 0.7,
+    "en_text_large/everyday": 1.2,
+    "en_text_large/fiction": 0.7,
+    "en_text_large/forums": 1.4,
     "en_text_large/guides": 1,
-    "en_text_large/short": 2,
-    "en_text_large/wikipedia": 0.7,
+    "en_text_large/short": 1.5,
+    "en_text_large/simple": 0.7,
+    "en_text_large/talk": 0.9,
+    "en_text_large/wikipedia": 1,
 }
-# Chosen on en_ewt/dev and en_pud.
-WEIGHTINGS = {
-    "beam": Weighting(2, 32, 12),
-    "tree": Weighting(2, 8, 8),
-    "best-first": Weighting(0.5, 8),
-    "grammar": Weighting(6, 8),
-}
+
+
+def read_corpus(data: Path) -> TrainingCorpus:
+    first, second = (gold_trees(linearize.read(data / name / "train.conllu.gz")) for name in ("en_ewt", "en_spacy"))
+    return TrainingCorpus(
+        [
+            Source(trees=first, weight=5, emphasis=6, with_arcs=0.5),
+            Source(trees=second, weight=1, emphasis=6, is_second=True),
+            *(Source(read_text([data / f"{name}.txt.gz"], None), weight=each) for name, each in WEIGHTS.items()),
+        ]
+    )
 
 
 @click.command(help=__doc__)
 @click.argument("data", type=Path)
 @click.argument("part", type=Path)
-@click.option("--anew", type=click.Choice(list(RECIPES)), help="Start from nothing.  [default: go on from PART]")
-@click.option("--epochs", type=click.FloatRange(0, min_open=True), help="[default: by size]")
+@click.option("--anew", is_flag=True, help="Start from nothing.")
+@click.option("--epochs", type=click.FloatRange(0, min_open=True), default=EPOCHS, help="Of a new schedule.")
+@click.option("--minutes", type=click.FloatRange(0), default=math.inf, help="Begin no round after this long.")
 @click.option("--device", help="[default: a GPU if any]")
-@click.option("--checkpoint", type=Path, help="A file to resume from, and to write after each round.")
+@click.option("--checkpoint", type=Path, help="A file for the exact state, of which PART has only rounded weights.")
 def main(
-    data: Path, part: Path, anew: str | None, epochs: float | None, device: str | None, checkpoint: Path | None
+    data: Path, part: Path, anew: bool, epochs: float, minutes: float, device: str | None, checkpoint: Path | None
 ) -> None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    trees = [sentence.words for sentence in linearize.read(data / "en_ewt" / "train.conllu.gz")]
-    sources = [Source(([word.form for word in tree] for tree in trees), TREEBANK_WEIGHT, TREEBANK_EMPHASIS)]
-    for name, weight in WEIGHTS.items():
-        sources.append(Source(map(str.split, read_text([data / f"{name}.txt.gz"], None)), weight))
-    start, recipe, earlier = None, RECIPES[anew or "small"], 0
-    if not anew:
-        file = ModelFile.read(part)
-        start, earlier = file.unpack(NetworkScorer.name, NetworkScorer.unpack), file.record["network"]["words_read"]
-        recipe = next(each for each in RECIPES.values() if each.shape == start.shape._replace(rows=0))
-    state = Checkpoint(checkpoint, [recipe, epochs, earlier, WEIGHTS], resume=True)
-    # With the words read so far as its seed, each further training takes the sentences in an order of its own.
-    network, record = Learning(device, epochs, earlier, start).run(sources, trees, options.progress, state, recipe)
-    record |= {"words_read": earlier + record["words_read"], "text": list(WEIGHTS)}
-    network.weightings = WEIGHTINGS
-    parts = {network.name: network.pack(), RECORD: Part({network.name: record}, {})}
-    with replacing(part) as stream:
-        stream.write(ModelFile.assemble(parts).content)
-    if checkpoint:
-        checkpoint.unlink()
+    deadline, file = monotonic() + 60 * minutes, None if anew else ModelFile.read(part)
+    start = file and file.unpack(NetworkScorer.name, NetworkScorer.unpack)
+    record = file.record[NetworkScorer.name] if file else {"words_read": 0}
+    schedule = record.get("schedule") or {"epochs": epochs, "words_before": record["words_read"], "losses": []}
+    corpus, earlier = read_corpus(data), schedule["words_before"]
+    recipe = recipe_for(len(corpus.words), schedule["epochs"], is_continued=earlier > 0)
+    # With the words read before as its seed, each schedule takes the sentences in an order of its own.
+    learning = Learning(corpus, linearize.load().model, recipe, start, earlier, find_device(device))
+    learning.losses = schedule["losses"]
+    for done in learning.run(options.progress, Checkpoint(checkpoint, [recipe, earlier, WEIGHTS], resume=False)):
+        record = {"words": len(corpus.words), "words_read": earlier + learning.words_read(done), "text": [*WEIGHTS]}
+        record |= {"schedule": {**schedule, "rounds": learning.rounds, "losses": learning.losses}} if done < 1 else {}
+        network = learning.network()
+        if start:  # These serve until tune_network.py has found better ones.
+            network.weightings, network.calibrations = start.weightings, start.calibrations
+        write_part(part, network.name, network.pack(), {network.name: record})
+        if monotonic() > deadline:
+            break
 
 
 if __name__ == "__main__":

@@ -21,6 +21,8 @@ class Draft(NamedTuple):
     score: float = 0  # added to the score of its best order
     fallback: bool = False  # whether the time ran out
     warnings: Sequence[tuple[int, str]] = ()  # each with the index of its word
+    order: list[int] | None = None  # the indices of all the words, if the proposer has ordered them too
+    confidence: float | None = None  # in that order
 
 
 def marked(word: Word, given: int) -> Word:

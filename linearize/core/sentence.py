@@ -123,6 +123,7 @@ class Ordering:
 
     `fallback` says that the budget ran out and the order was completed greedily, or that the grammar had to guess.
     `error` says why a sentence was skipped, and then there are no words.
+    `confidence` is the probability that the words' author wrote this text; None if the model cannot tell.
     """
 
     text: str
@@ -136,6 +137,7 @@ class Ordering:
     build_words: Callable[[], Sequence[Word]] = field(default=tuple, repr=False, compare=False)
     build_rules: Callable[[], tuple[AppliedRule, ...]] = field(default=tuple, repr=False, compare=False)
     spacing: Sequence[Spaced] = field(default=(), repr=False, compare=False)
+    confidence: float | None = field(default=None, kw_only=True)
 
     @cached_property
     def words(self) -> tuple[Word, ...]:

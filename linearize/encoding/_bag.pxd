@@ -2,6 +2,7 @@ from cymem.cymem cimport Pool
 from libc.stdint cimport uint64_t
 
 from linearize.core._hashing cimport atom_t
+from linearize.core._table cimport Row, Table
 from linearize.language._language cimport Language
 from linearize.language._lexicon cimport Guesses
 from linearize.language._spelling cimport Spelling
@@ -26,6 +27,7 @@ cdef struct Choice:
 
 cdef struct Token:
     # The word
+    const Row* given           # as it was given, without guesses
     atom_t text                # identifies the form, even where the model must not see it
     Spelling spelling
     atom_t word                # the lower-cased form; the shape of a rare one
@@ -60,6 +62,7 @@ cdef struct Token:
 cdef class Bag:
     cdef Pool pool
     cdef Language language
+    cdef Table table  # keeps the given words alive
     cdef Token* tokens
     cdef readonly int length
     cdef readonly int fragments  # the number of given subtrees; 1 for a full tree
@@ -67,6 +70,7 @@ cdef class Bag:
     cdef readonly int form_count
     cdef Constraints constraints
     cdef readonly bint cased     # whether any word has a capital
+    cdef readonly bint tagged, labelled, rooted  # whether any word has a known tag or label, or is given as the root
     cdef readonly list unseen    # (input index, field, value) for given tags and labels that the model never saw
     cdef void share_structure(self) noexcept
     cdef int* invert_sources(self, Pool pool) except NULL

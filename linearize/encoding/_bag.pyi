@@ -9,6 +9,9 @@ ROOT_LABEL: str
 class Bag:
     length: int
     fragments: int
+    tagged: bool
+    labelled: bool
+    rooted: bool
     required: int
     has_alternatives: bool
     form_count: int

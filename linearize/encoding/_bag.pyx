@@ -122,7 +122,7 @@ cdef class Bag:
         if not length:
             raise ValueError("a bag needs a word")
         self.pool = Pool()
-        self.language = language
+        self.language, self.table = language, table
         self.unseen = []
         self.tokens = <Token*>self.pool.alloc(length, 2 * sizeof(Token) + sizeof(Place) + 2 * sizeof(int))
         cdef Token* unsorted = self.tokens + length
@@ -184,6 +184,9 @@ cdef class Bag:
         for i in range(self.length):
             token = &self.tokens[i]
             self.required += not token.optional
+            self.tagged |= token.tagged
+            self.labelled |= token.label != 0
+            self.rooted |= token.head == ROOT
             if token.form_count == 1:
                 token.forms = token
             for j in range(token.form_count):

@@ -68,7 +68,7 @@ cdef int read_word(Bag bag, const Row* row, str form, Token* token) except -1:
     cdef Language language = bag.language
     cdef TagDictionary lexicon = language.lexicon
     cdef Spelling* spelling = &token.spelling
-    token.upos, token.xpos = text_atom(row.upos), text_atom(row.xpos)
+    token.given, token.upos, token.xpos = row, text_atom(row.upos), text_atom(row.xpos)
     token.label, token.feats, token.lemma = text_atom(row.label), text_atom(row.feats), composed_atom(row.lemma)
     if language.delexicalized:
         token.lemma = token.xpos = 0
@@ -152,8 +152,9 @@ cdef void compare_frequencies(Token* forms, int count, TagDictionary lexicon) no
 
 
 cdef int read_choice(Bag bag, Word choice, Token* token) except -1:
-    cdef Row row = row_of(choice)
-    return read_unit(bag, &row, token)
+    cdef Row* row = <Row*>bag.pool.alloc(1, sizeof(Row))
+    row[0] = row_of(choice)  # Its strings are those of the given word.
+    return read_unit(bag, row, token)
 
 
 cdef int read_choices(Bag bag, Word word, Token* token) except -1:

@@ -21,6 +21,7 @@ class Result(NamedTuple):
     labels: list[str | None] | None = None
     fallback: bool = False
     rules: Callable[[], tuple[AppliedRule, ...]] = tuple
+    logprob: float | None = None  # what the task's scorer gave it, without the scorer's weight
 
     def forms(self, words: Sequence[Word]) -> list[str]:
         return picked_forms(words, self.order, self.choices)
@@ -46,6 +47,7 @@ class Task(NamedTuple):
     scorers: Sequence[Any] = ()  # each a `Weighted` scorer, whose scores the engine adds to its own
     # gives a result's words as they will be written
     spell: Callable[[Result, Sequence[Word]], list[str]] = Result.forms
+    calibration: Any = None  # the `Calibration` that gives the results their confidence
 
     def forms(self) -> list[Form]:
         """Every form that may come out, in the order of a scorer's columns."""

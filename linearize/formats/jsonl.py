@@ -105,6 +105,7 @@ def render_list(orderings: Sequence[Ordering], number: int) -> str:
         {
             "text": each.text,
             "score": each.score,
+            "confidence": each.confidence,
             "engine": each.engine,
             "fallback": each.fallback,
             "words": render_words(each),

@@ -15,10 +15,11 @@ from linearize.core.sentence import Markup, Ordering, Sentence, Word, failed, re
 from linearize.encoding._bag import Bag
 from linearize.finishing.finish import Finish
 from linearize.model.model import Model
-from linearize.model.parts import BEAM, COMPLETER, DETOKENIZER, INFLECTOR, INSERTER
+from linearize.model.parts import BEAM, COMPLETER, DETOKENIZER, INFLECTOR, INSERTER, NETWORK
 from linearize.pipeline.job import Job
 from linearize.pipeline.prepare import Item, require_one_sentence
-from linearize.pipeline.scorers import network_for
+from linearize.pipeline.scorers import discounted
+from linearize.scoring.network.scorer import NetworkScorer
 from linearize.scoring.scorer import Weighted
 from .ordering import OrderJob
 
@@ -41,16 +42,24 @@ class CompleteJob(Job[list[Ordering]]):
     @cached_property
     def keywords(self) -> KeywordProposer:
         model = self.model
-        return KeywordProposer(model[INSERTER], model[INFLECTOR], model.language, model.tuning, self.keyword_scorers)
+        parts = model[INSERTER], model[INFLECTOR], model.language, model.tuning
+        return KeywordProposer(*parts, self.network, self.keyword_scorers)
+
+    @cached_property
+    def network(self) -> NetworkScorer | None:
+        return None if self.options.get("network") is False else self.model.get(NETWORK)
 
     @cached_property
     def parsing(self) -> OrderJob:
         return OrderJob(self.model, {"inflect": True, "network": self.options.get("network")})
 
     def keyword_scorers(self, bag: Bag) -> list[Weighted]:
-        if self.options.get("network") is False:
+        """A network of the first design has learnt from bags that have the inventory as optional words."""
+        network, tuning = self.network, self.model.tuning
+        if not network or not (own := network.weighting(BEAM.name, tuning)):
             return []
-        return network_for(self.model, BEAM.name, bag, self.model.tuning.keyword_network)
+        weighting = tuning.keyword_network._replace(weight=min(tuning.keyword_network.weight, own.weight))
+        return [discounted(network, weighting, bag, tuning)]
 
     def skipped(self, error: InputError, given: Sentence) -> list[Ordering]:
         return [failed(error, given)]
@@ -65,8 +74,10 @@ class CompleteJob(Job[list[Ordering]]):
             item.warn(index, cause)
         for rank, draft in enumerate(drafts[:1] if self.inner.repeats else drafts, 1):
             drafted = self.item_of(item, self.inner, given, draft.words, item.budget)
-            # The i-th best draft seldom has more than 1/i of the list.
-            orderings = yield from self.inner.answer(drafted, self.count // rank or 1)
+            if draft.order:
+                orderings = self.inner.as_ordered(drafted, BEAM.name, draft.order)
+            else:  # The i-th best draft seldom has more than 1/i of the list.
+                orderings = yield from self.inner.answer(drafted, self.count // rank or 1)
             baseline = orderings[0].score if baseline is None else baseline  # Scores compare only within a draft.
             for ordering in orderings:
                 score = baseline + draft.score + ordering.score - orderings[0].score
@@ -87,7 +98,8 @@ class CompleteJob(Job[list[Ordering]]):
             and are_keywords(given)
             and not asks_for_words(given)
         ):
-            return (yield from self.keywords.drafts(given, item.budget, self.count))
+            may_order = not (self.model.scorers or self.inner.repeats)
+            return (yield from self.keywords.drafts(given, item.budget, self.count, may_order))
         proposer, is_full = self.trees, all(word.head is not None for word in given)
         words = given.words if is_full else (yield from self.attached(item, given))
         return proposer.drafts(given, words, item.budget, self.count)
@@ -115,4 +127,5 @@ class CompleteJob(Job[list[Ordering]]):
         forms, fallback = [word.form for word in words], ordering.fallback or draft.fallback
         build = partial(tuple, words)
         done = replace(ordering, text=" ".join(forms), score=score, fallback=fallback, given=given, build_words=build)
+        done = replace(done, confidence=draft.confidence)  # That of the order alone knows nothing of the added words.
         return self.spacing.apply(done, forms) if item.split or self.options.get("detokenize") else done

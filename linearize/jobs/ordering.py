@@ -36,15 +36,21 @@ class OrderJob(Job[list[Ordering]]):
         engine, task = self.begin(item)
         return engine.name, task, engine.order(*shortened(task, count))
 
+    def as_ordered(self, item: Item, engine: str, order: list[int]) -> list[Ordering]:
+        """An order that another search has found, finished."""
+        return self.conclude(item, engine, self.task_for(item), [Result(0, order)], 1)
+
     def conclude(self, item: Item, engine: str, task: Task, results: list[Result], count: int) -> list[Ordering]:
         """Up to `count` of the results, finished."""
         sentence = item.sentence
         kept: dict[str | int, Ordering] = {}
         work = task.budget.affordable() / min(count, len(results))  # for each tree, whenever it is asked for
-        for result in results:
+        is_calibrated = task.calibration and not results[0].fallback
+        confidences = task.calibration.confidences(results) if is_calibrated else [None] * len(results)
+        for result, confidence in zip(results, confidences, strict=True):
             forms, build = task.spell(result, task.words), partial(item.model.tree_of, task.words, result, work)
             facts = " ".join(forms), result.score, engine, result.fallback, sentence.id
-            ordering = Ordering(*facts, None, sentence, build, result.rules)
+            ordering = Ordering(*facts, None, sentence, build, result.rules, confidence=confidence)
             if item.split:
                 ordering = self.model.splitter.restore(item.split, ordering, result.order)
             else:

@@ -34,7 +34,8 @@ class TextWindow:
     def __init__(self, model: Model, words: Sequence[Word], budget: Budget) -> None:
         words = [Word(word.form, phrase_head=word.phrase_head) for word in words]
         bag = Bag(words, model.language)
-        self.task = Task(words, bag, budget, {}, model.tuning, network_for(model, BEAM.name, bag))
+        task = Task(words, bag, budget, {}, model.tuning)
+        self.task = task._replace(scorers=network_for(model, BEAM.name, task))
         self.neighbours = Neighbours(bag, model[BEAM].weights)
 
     def moves(self, order: list[int], first: int, last: int) -> Steps[list[tuple[float, Swap]]]:

@@ -4,36 +4,57 @@ import math
 
 from linearize.core.tuning import Tuning, Weighting
 from linearize.encoding._bag import Bag
+from linearize.encoding.task import Task
 from linearize.model.model import Model
-from linearize.model.parts import NETWORK, TREE
+from linearize.model.parts import BEAM, NETWORK, TREE
 from linearize.scoring.scorer import Scorer, Weighted
 
 
-def scorers_for(model: Model, engine: str, bag: Bag, network: bool | None) -> list[Weighted]:
-    """Unless it is asked for, the network stays out where a full tree leaves it little to gain."""
-    is_open = bag.fragments > 1 or bag.has_alternatives
-    found = network_for(model, engine, bag) if (is_open if network is None else network) else []
+def case_of(engine: str, bag: Bag) -> str:
+    """The name under which a network stores its weighting and its calibration for such input."""
+    if engine not in (BEAM.name, TREE.name):
+        return engine
+    has_arcs = bag.fragments < bag.length or bag.rooted
+    if bag.has_alternatives:
+        return f"{engine}, {'arcs and choices' if has_arcs else 'choices'}"
+    if bag.fragments == 1:
+        return f"{engine}, {'labels' if bag.labelled else 'full tree'}"
+    return f"{engine}, {'arcs' if has_arcs else 'tags' if bag.tagged else 'bag'}"
+
+
+def with_scorers(task: Task, model: Model, engine: str) -> Task:
+    """Only the scores of the engine and the network, without any others, are calibrated."""
+    found = network_for(model, engine, task, task.options.get("network"))
+    calibration = model[NETWORK].calibrations.get(case_of(engine, task.bag)) if found and not model.scorers else None
     for scorer in model.scorers:
         if weighting := scorer.weighting(engine, model.tuning):
             found.append(Weighted(scorer, *weighting))
-    return found
+    return task._replace(scorers=found, calibration=calibration) if found else task
 
 
-def network_for(model: Model, engine: str, bag: Bag, instead: Weighting | None = None) -> list[Weighted]:
-    """The network, if the model has one that helps that engine. It has no more than its own weight in `instead`."""
-    network = model.get(NETWORK)
-    if network is None or not (weighting := network.weighting(engine, model.tuning)):
+def network_for(model: Model, engine: str, task: Task, wanted: bool | None = None) -> list[Weighted]:
+    """The network, if the model has one that helps that engine with such input. A huge bag gets a narrower beam."""
+    network, bag = None if wanted is False else model.get(NETWORK), task.bag
+    if network is None:
         return []
-    if instead:
-        weighting = instead._replace(weight=min(instead.weight, weighting.weight))
-    if engine == TREE.name and (bag.fragments > 1 or bag.has_alternatives):
-        return [Weighted(network, *weighting)]  # It judges between trees, which the given arcs do not tell apart.
-    return [discounted(network, weighting, bag, model.tuning)]
+    if not network.vocabulary.reads_arcs:
+        is_open = bag.fragments > 1 or bag.has_alternatives
+        weighting = network.weighting(engine, model.tuning) if is_open or wanted else None
+        if weighting and engine == TREE.name and is_open:
+            return [Weighted(network, *weighting)]  # It judges between trees, which the given arcs do not tell apart.
+        return [discounted(network, weighting, bag, model.tuning)] if weighting else []
+    if not (weighting := network.weighting(case_of(engine, bag), model.tuning)):
+        return []
+    width = min(narrowed(weighting.width, bag, model.tuning), task.budget.beam or weighting.width)
+    return [Weighted(network, *weighting._replace(width=width))]
 
 
 def discounted(network: Scorer, weighting: Weighting, bag: Bag, tuning: Tuning) -> Weighted:
-    """With less weight the more arcs the bag has, as the network cannot see them; and narrower on a huge bag."""
+    """A network of the first design cannot see arcs, so it has less weight the more of them the bag has."""
     arcs = (bag.length - bag.fragments) / max(bag.length - 1, 1)
     discount = 1 + (tuning.network_tree_discount - 1) * arcs
-    narrowing = min(1, tuning.network_huge_bag / bag.form_count)
-    return Weighted(network, weighting.weight / discount, math.ceil(weighting.width * narrowing), weighting.threshold)
+    return Weighted(network, weighting.weight / discount, narrowed(weighting.width, bag, tuning), weighting.threshold)
+
+
+def narrowed(width: int, bag: Bag, tuning: Tuning) -> int:
+    return math.ceil(width * min(1, tuning.network_huge_bag / bag.form_count))

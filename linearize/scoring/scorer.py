@@ -7,6 +7,9 @@ from linearize.core.budget import Sliced, Steps
 from linearize.core.tuning import Tuning, Weighting
 from linearize.encoding.task import Result, Task
 from ._incremental import IncrementalScorer
+from .confidence import RIVALS
+
+Search = Callable[[Task, int], Steps[list[Result]]]  # for so many orders
 
 
 class Rescoring(Sliced, Protocol):
@@ -50,19 +53,27 @@ def ranked(results: Iterable[Result]) -> list[Result]:
     return sorted(results, key=lambda result: -result.score)
 
 
-def rescored(task: Task, results: list[Result]) -> Steps[list[Result]]:
-    """Add the scores of the task's scorers. If time runs out, return the results unchanged but marked as fallbacks."""
+def rescored(task: Task, results: list[Result], relative: bool = False) -> Steps[list[Result]]:
+    """Add the scores of the task's scorers; if `relative`, less what they give to the first result.
+
+    If time runs out, return the results unchanged but marked as fallbacks.
+    """
     totals = results
     for scorer, weight, _, _ in task.scorers:
         if not (yield from task.budget.spend(rescoring := scorer.rescore(task, results))):
             return [result._replace(fallback=True) for result in results]
-        totals = add_scores(totals, weight, rescoring.scores())
+        logprobs = rescoring.scores()
+        totals = add_scores(totals, weight, [each - logprobs[0] for each in logprobs] if relative else logprobs)
+        totals = [each._replace(logprob=logprob) for each, logprob in zip(totals, logprobs, strict=True)]
     return totals
 
 
-def rerank(search: Callable[[Task, int], Steps[list[Result]]], task: Task, count: int) -> Steps[list[Result]]:
+def rerank(search: Search, task: Task, count: int, relative: bool = False) -> Steps[list[Result]]:
+    """With `relative` scores, the scorers need not be asked if no other order is near the engine's best."""
     width, threshold = reach(task.scorers)
     budget = task.budget.leaving(max(each.scorer.time_share for each in task.scorers))
     results = yield from search(task._replace(budget=budget), max(count, width))
-    near = [result for result in results[count:] if result.score >= results[0].score - threshold]
-    return ranked((yield from rescored(task, results[:count] + near)))
+    near = results[:count] + [result for result in results[count:] if result.score >= results[0].score - threshold]
+    if relative and len(near) == 1:
+        return results[:RIVALS]
+    return ranked((yield from rescored(task, near, relative)))

@@ -57,12 +57,16 @@ def require(path: Path) -> Path:
     return path
 
 
+def write_part(path: Path, name: str, part: Part, record: dict[str, Any]) -> None:
+    with replacing(path) as stream:
+        stream.write(ModelFile.assemble({name: part, RECORD: Part(record, {})}).content)
+
+
 def write_parts(model: str, folder: str, *names: str) -> None:
     """Copy those parts of a model file, or all, into a folder."""
     file = ModelFile.read(model)
     for name in names or [name for name in file.parts if name != RECORD]:
         record = {key: value for key, value in file.record.items() if name == (key if key in file.parts else FIRST)}
-        with replacing(Path(folder, f"{name}.part")) as stream:
-            stream.write(ModelFile.assemble({name: file.part(name), RECORD: Part(record, {})}).content)
+        write_part(Path(folder, f"{name}.part"), name, file.part(name), record)
     listed = sorted((path.stem for path in Path(folder).glob("*.part")), key=lambda name: (name != FIRST, name))
     write_texts((f"{name}\n" for name in listed), Path(folder, MANIFEST))

@@ -20,7 +20,7 @@ from linearize.engines.beam.engine import BeamEngine
 from linearize.engines.best_first.engine import BestFirstEngine
 from linearize.engines.best_first.selector import LexicalSelector
 from linearize.engines.grammar.engine import GrammarEngine
-from linearize.engines.parser.parser import Parser, commonest_labels
+from linearize.engines.parser.parser import Parser
 from linearize.engines.tree.engine import TreeEngine
 from linearize.english.clauses import with_english
 from linearize.finishing.detokenizer import Detokenizer
@@ -30,9 +30,8 @@ from linearize.language.arpa import read_arpa
 from linearize.language.corpus import Corpus
 from linearize.linearizer import Linearizer
 from linearize.model.model import Model
-from linearize.model.parts import ENGINES, TUNING
+from linearize.model.parts import ENGINES, NETWORK, TUNING
 from linearize.parallel.threads import interruptibly
-from linearize.scoring.network.scorer import NetworkScorer
 from linearize.storage.files import FilePath, is_replaceable, source_name
 from linearize.storage.lines import read_lines
 from linearize.storage.model_file import RECORD, ModelFile, Part
@@ -188,10 +187,10 @@ def train(
     if lexicon_paths:
         record[Inflector.name] = {"lexicon": [os.path.basename(path) for path in lexicon_paths]}
     repeats = 2 if record["words"] < SMALL_TREEBANK else 1
-    labels = commonest_labels(trees)
     trainables = [kind for kind in engines if issubclass(kind, Trainable)]
     parses_text = bool(plain_text or extra_lines) and any(kind.curriculum.pretrained_epochs for kind in trainables)
-    options = {"labels": labels, "parses": parses_text or BeamEngine in engines, "unscaled": unscaled, "ngram": ngram}
+    options = {"parses": parses_text or network or BeamEngine in engines, "unscaled": unscaled, "ngram": ngram}
+    options |= Parser.options_for(trees, language)
     if not text_alone:
         parts[Parser.name], record[Parser.name] = trainer.fit(Parser, options, Parser.curriculum, epochs)
     if parses_text:
@@ -221,10 +220,10 @@ def train(
         for name, fitted in fit_second_scheme(trainer, second_trees, engines, epochs):
             parts[name], record[name] = fitted
     if network_trainer:
-        lines, favoured = chain(plain_text, read_text(extra_paths, encoding)), bool(text_paths or extra_paths)
-        learnt, record[NetworkScorer.name] = network_trainer.fit(trainer, trees, lines, favoured and not text_alone)
-        learnt.weightings = tune(learnt, [kind.unpack(parts[kind.name]) for kind in engines], language, held_out, seed)
-        parts[NetworkScorer.name] = learnt.pack()
+        lines = chain(plain_text, read_text(extra_paths, encoding)) if text_paths or extra_paths else None
+        parts[NETWORK.name], record[NETWORK.name] = network_trainer.fit(
+            trainer, parts, (trees, second_trees), lines, held_out
+        )
     return Linearizer(Model(interruptibly(lambda: ModelFile.assemble({**parts, RECORD: Part(record, {})}))))
 
 

@@ -9,7 +9,7 @@ from linearize.engines.attachment.attacher import Attacher
 from linearize.engines.base import Curriculum, Engine, Trainable
 from linearize.engines.beam.engine import BeamEngine
 from linearize.engines.grammar.engine import GrammarEngine
-from linearize.engines.parser.parser import Parser, commonest_labels
+from linearize.engines.parser.parser import Parser
 from linearize.engines.tree.engine import TreeEngine
 from linearize.language._language import Language
 from linearize.language.corpus import known_values
@@ -64,7 +64,7 @@ def fit_second_scheme(
     """Yield each part's name, with the part and its training record."""
     trainer, schemes = second_trainer(first, trees), fit_schemes(first.trees, trees, first.seed)
     yield Schemes.name, (schemes.pack(), {"sentences": len(trees), "words": sum(map(len, trees))})
-    options = {"labels": commonest_labels(trees), "parses": True}
+    options = {"parses": True, **Parser.options_for(trees, first.language)}
     wanted = {Parser, *engines, *[Attacher] * (TreeEngine in engines)}
     for kind, curriculum in CURRICULA.items():
         if kind in wanted:

@@ -6,48 +6,15 @@ from typing import Any, Self
 
 from linearize.core._word import MAX_WORDS
 from linearize.core.sentence import Word
-from linearize.english.words import MEANINGFUL
-from linearize.finishing.forms.tags import TYPO
 from linearize.treebank.alternatives import FUNCTION_TAGS
 from linearize.treebank.trees import Tree
+from .function_words import MARKS, is_mostly_safe, is_safe
 
 ADDED_TAGS = FUNCTION_TAGS | {"PUNCT", "CONJ"}  # CONJ is the tag of UD v1.
 SIZE, MAX_SIZE = 46, 76  # A bag is offered SIZE words, plus one for each word of its own, up to MAX_SIZE.
-MARKS = frozenset(".,?!:;-¿¡。、，？！：；،؟।")
 FINAL_MARK = ""  # the kind of all marks that mostly end a sentence
 # An opening decides the final mark if this many of its sentences, and this share of them, end in that mark.
 MIN_OPENINGS, TELLING_SHARE = 3, 0.7
-UNSAFE_SHARE = 0.2  # A form is never added if this share of its uses change the meaning.
-
-MEANINGFUL_FEATURES = frozenset(
-    ["Polarity=Neg", "Negative=Neg", "PronType=Neg", "PronType=Tot", "PronType=Ind", "PronType=Int", "Poss=Yes"]
-)
-# Modals and negative words of some other languages, which treebanks give no such feature.
-MEANINGFUL_ELSEWHERE = (
-    "können müssen sollen wollen dürfen mögen ohne gegen",
-    "pouvoir devoir sans ni contre",
-    "poder deber deure sin sense sem contra potere dovere senza",
-    "ne bez ani без нет ни не",
-    "değil hiçbir 不 沒 未 可 可以 能",
-)
-MEANINGFUL_LEMMAS = frozenset(" ".join(MEANINGFUL_ELSEWHERE).split()) | MEANINGFUL
-
-
-def changes_meaning(word: Word) -> bool:
-    """Whether the word expresses negation, quantity or modality, or otherwise changes the meaning if added."""
-    is_marked = not MEANINGFUL_FEATURES.isdisjoint((word.feats or "").split("|"))
-    return is_marked or word.label == "neg" or (word.lemma or word.form).lower() in MEANINGFUL_LEMMAS
-
-
-def is_safe(word: Word) -> bool:
-    """Whether the word may be added.
-
-    Paired marks, contractions, misspellings, particles of phrasal verbs and words that change the meaning may not.
-    """
-    if word.upos == "PUNCT":
-        return word.form in MARKS
-    is_plain = word.form.isalpha() or (word.upos != "AUX" and word.form.strip("'").isalpha())
-    return is_plain and word.label != "compound:prt" and TYPO not in (word.feats or "") and not changes_meaning(word)
 
 
 class Inventory:
@@ -83,10 +50,12 @@ class Inventory:
     def kind(self, form: str) -> str:
         return self.kinds.get(form.lower(), form.lower())
 
+    def kinds_in(self, words: Sequence[Word]) -> set[str]:
+        return {self.kind(form) for word in words for form in spellings(word)}
+
     def offer(self, given: Sequence[Word]) -> list[Word]:
         """The optional words to add to a bag, leaving out every kind of word that the bag already has."""
-        taken = {self.kind(form) for word in given for form in spellings(word)}
-        size = min(SIZE + len(given), MAX_WORDS - len(given))
+        taken, size = self.kinds_in(given), min(SIZE + len(given), MAX_WORDS - len(given))
         return [word for word in self.words[:size] if self.kind(word.form) not in taken]
 
     def last_word(self, forms: Sequence[str]) -> str:
@@ -116,10 +85,6 @@ def telling_openings(trees: Sequence[Tree], kinds: Mapping[str, str]) -> dict[st
         if count >= max(MIN_OPENINGS, TELLING_SHARE * counts.total())
     }
     return {opening: mark for opening, mark in marks.items() if mark != usual[0][0]}
-
-
-def is_mostly_safe(uses: Sequence[Word]) -> bool:
-    return sum(map(changes_meaning, uses)) < UNSAFE_SHARE * len(uses) and 2 * sum(map(is_safe, uses)) > len(uses)
 
 
 def commonest_lemma(uses: Sequence[Word]) -> str:

@@ -1,6 +1,7 @@
-"""Drafts for keywords: a search over them and the inventory selects the words and forms of the sentence.
+"""Drafts for keywords: a search selects the words and forms of the sentence.
 
-The usual engine, whose weights are better at order, then orders each draft anew.
+The network's order stands. The usual engine orders a draft anew if it comes from the linear search, whose weights are
+worse at order, or if the input has something that the network's search does not obey.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -8,23 +9,22 @@ from dataclasses import replace
 from functools import partial
 
 from linearize.completion.draft import Draft, marked
+from linearize.core._windows import first_constrained
 from linearize.core._word import picked
-from linearize.core.budget import Budget, OutOfTime, Steps
+from linearize.core.budget import Budget, Steps
 from linearize.core.sentence import Sentence, Word
 from linearize.core.tuning import Tuning
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
-from linearize.engines.beam.engine import BeamEngine
 from linearize.finishing.forms.tags import features, tags_of
 from linearize.finishing.inflector import Inflector, is_inflected
 from linearize.language._language import Language
-from linearize.scoring._incremental import IncrementalScorer
-from linearize.scoring._weights import Weights
+from linearize.scoring.network.scorer import NetworkScorer
 from linearize.scoring.scorer import Weighted
-from ._bias import Bias
 from .inserter import Inserter
-from .inventory import FINAL_MARK
+from .searches import Found, insert, select
 
+KEYWORDS = "keywords"  # the case under which a network stores its weighting and its calibration for them
 MAX_DRAFTS = 16
 
 
@@ -37,15 +37,6 @@ def are_keywords(sentence: Sentence) -> bool:
     return not has_tense and 2 * sum(word.head is not None for word in sentence) < len(sentence)
 
 
-class BiasedBeam(BeamEngine):
-    def __init__(self, weights: Weights, bias: Bias) -> None:
-        super().__init__(weights, {})
-        self.bias = bias
-
-    def incrementals(self, task: Task) -> list[IncrementalScorer]:
-        return [self.bias, *super().incrementals(task)]
-
-
 class KeywordProposer:
     def __init__(
         self,
@@ -53,52 +44,61 @@ class KeywordProposer:
         inflector: Inflector,
         language: Language,
         tuning: Tuning,
+        network: NetworkScorer | None,
         scorers: Callable[[Bag], Sequence[Weighted]],
     ) -> None:
-        self.inserter, self.inflector, self.language = inserter, inflector, language
-        self.tuning, self.scorers, self.lemmas = tuning, scorers, inserter.lemmas[inflector, language]
+        """The `scorers` steer the linear search, which serves unless the network has learnt to insert words."""
+        self.inserter, self.inflector, self.language, self.tuning = inserter, inflector, language, tuning
+        self.network = network if network and KEYWORDS in network.weightings else None
+        self.scorers, self.lemmas = scorers, inserter.lemmas[inflector, language]
 
-    def drafts(self, sentence: Sentence, budget: Budget, count: int) -> Steps[Sequence[Draft]]:
+    def drafts(self, sentence: Sentence, budget: Budget, count: int, may_order: bool) -> Steps[Sequence[Draft]]:
         given = self.lemmas.with_choices(sentence.words)
         words = self.inflector.out_of_context(given, self.language.share) if any(map(is_inflected, given)) else given
-        words = [*words, *(() if all(word.optional for word in words) else self.inserter.inventory.offer(words))]
-        results = yield from self.search(sentence.words, words, budget.half(), min(count, MAX_DRAFTS))
+        costs = [0 if word.lemma or word.choices else self.tuning.keyword_change_cost for word in sentence]
+        results, offered = yield from self.search(words, costs, budget, count)
         if not results:
             return [Draft(sentence.words, partial(self.postprocess, len(given), {}), fallback=True)]
-        distinct = {tuple(sorted(result.forms(words))): result for result in reversed(results)}
+        if may_order and self.network and is_plain_bag(words):
+            calibration = self.network.calibrations.get(KEYWORDS)
+            confidences = calibration.confidences(results) if calibration else [None] * len(results)
+            return [
+                self.draft(given, offered, result, results[0].score, is_ordered=True)._replace(confidence=confidence)
+                for result, confidence in zip(results[: 2 * count - 1], confidences, strict=False)
+            ]
+        distinct = {tuple(sorted(result.forms(offered))): result for result in reversed(results[:count])}
         best_first = sorted(distinct.values(), key=results.index)
-        return [self.draft(given, words, result, results[0].score) for result in best_first]
+        return [self.draft(given, offered, result, results[0].score) for result in best_first]
 
-    def search(self, given: Sequence[Word], offered: Sequence[Word], budget: Budget, count: int) -> Steps[list[Result]]:
-        """The results, or none if time runs out, since a search that finishes greedily adds words at random."""
-        bag, kind, tuning = Bag(offered, self.language), self.inserter.inventory.kind, self.tuning
-        forms, scorers = bag.forms(), self.scorers(bag)
-        bonus = sum(tuning.keyword_add_bonus * each.weight for each in scorers) - tuning.keyword_add_cost
-        amounts = [bonus if index >= len(given) else -cost(given[index], choice, tuning) for index, choice, _ in forms]
-        finals = [index >= len(given) and kind(offered[index].form) == FINAL_MARK for index, _, _ in forms]
-        beam = BiasedBeam(self.inserter.weights, Bias(amounts, finals))
-        try:
-            results = yield from beam.search(Task(offered, bag, budget, {}, tuning, scorers), count)
-        except OutOfTime:
-            return []
-        return [each for each in results if not each.fallback]
+    def search(self, words: Sequence[Word], costs: Sequence[float], budget: Budget, count: int) -> Steps[Found]:
+        inventory, may_add = self.inserter.inventory, not all(word.optional for word in words)
+        if self.network and may_add:
+            task = Task(words, Bag(words, self.language), budget.half(), {}, self.tuning)
+            return insert(task, costs, inventory, self.network, self.network.weightings[KEYWORDS], count)
+        bag = Bag(offered := [*words, *(inventory.offer(words) if may_add else ())], self.language)
+        task = Task(offered, bag, budget.half(), {}, self.tuning, self.scorers(bag))
+        return select(task, costs, self.inserter, min(count, MAX_DRAFTS))
 
-    def draft(self, given: Sequence[Word], offered: Sequence[Word], result: Result, baseline: float) -> Draft:
+    def draft(
+        self, given: Sequence[Word], offered: Sequence[Word], result: Result, baseline: float, is_ordered: bool = False
+    ) -> Draft:
         """The draft for a result.
 
         Its first word is capitalised, which tells the engine that it may start the sentence.
         """
         words, chosen = list(given), picked(offered, result.order, result.choices)
-        plain = {}  # The forms without that capital, by word number.
+        plain, order = {}, []  # The forms without that capital, by word number.
         forms = self.inflector.with_first_capital([word.form for word in chosen])
         for index, word, form in zip(result.order, chosen, forms, strict=True):
+            order.append(index if index < len(given) else len(words))
             if index >= len(given):
                 words.append(Word(form))
                 plain[len(words)] = word.form
             elif not is_inflected(given[index]):  # A single choice keeps the inflector from changing it.
                 words[index] = replace(word, choices=[Word(form, phrase_head=word.phrase_head)])
                 plain[index + 1] = word.form
-        return Draft(words, partial(self.postprocess, len(given), plain), result.score - baseline)
+        postprocess = partial(self.postprocess, len(given), plain)
+        return Draft(words, postprocess, result.score - baseline, order=order if is_ordered else None)
 
     def postprocess(self, given: int, plain: Mapping[int, str], ordered: Sequence[Word]) -> list[Word]:
         """Fit added words to the next sound and the final mark to the opening, and capitalise only the first word."""
@@ -112,5 +112,5 @@ class KeywordProposer:
         return [marked(replace(word, form=form), given) for word, form in pairs]
 
 
-def cost(word: Word, choice: int, tuning: Tuning) -> float:
-    return tuning.keyword_change_cost if choice and not (word.lemma or word.choices) else 0
+def is_plain_bag(words: Sequence[Word]) -> bool:
+    return first_constrained(words) is None and not any(word.head or word.optional or word.lin for word in words)

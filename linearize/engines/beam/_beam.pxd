@@ -15,6 +15,7 @@ cdef struct BackPointer:
     int previous
     int option
     float score  # the score of the prefix that ends here
+    float added  # the scorers' part of that
 
 
 cdef class BeamSearch(Prefixes):
@@ -46,6 +47,7 @@ cdef class BeamSearch(Prefixes):
 
     cdef float handicap(self, const Prefix* prefix, int option) noexcept nogil
     cdef float* steered(self, int prefix) noexcept nogil
+    cdef float added_by(self, int index, int option) noexcept nogil
     cdef bint consult(self, long long* work) except -1 nogil
     cdef uint64_t estimate_moves(self, int index, int first, int count, float floor, float* scores) noexcept nogil
     cdef int list_moves(self) noexcept nogil

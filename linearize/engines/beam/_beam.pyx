@@ -68,6 +68,13 @@ cdef class BeamSearch(Prefixes):
     cdef float* steered(self, int prefix) noexcept nogil:
         return &self.incremental.scores[prefix * <size_t>self.incremental.width]
 
+    cdef float added_by(self, int index, int option) noexcept nogil:
+        """What the scorers give to a prefix of the beam with one more option."""
+        cdef int link = prefix_at(self, self.beam, index).link
+        if not self.scorer_count:
+            return 0
+        return self.steered(index)[self.columns[option]] + (self.links[link].added if link != NONE else 0)
+
     cdef bint consult(self, long long* work) except -1 nogil:
         """Show the scorers which moves are open, and let each add its scores; return whether all have."""
         cdef int index, option
@@ -181,7 +188,9 @@ cdef class BeamSearch(Prefixes):
                 longer.words, longer.classes = self.scored[move.slot].words, self.scored[move.slot].classes
                 self.bag.language.word_model.expect(&longer.words)
                 self.bag.language.class_model.expect(&longer.classes)
-                self.links[self.link_count] = BackPointer(prefix.link, move.option, move.score)
+                self.links[self.link_count] = BackPointer(
+                    prefix.link, move.option, move.score, self.added_by(move.prefix, move.option)
+                )
                 self.incremental.parents[kept], self.incremental.columns[kept] = move.prefix, self.columns[move.option]
                 self.link_count, kept = self.link_count + 1, kept + 1
         self.beam, self.next_beam, self.count = self.next_beam, self.beam, kept
@@ -250,7 +259,10 @@ cdef class BeamSearch(Prefixes):
         return options[::-1]
 
     def results(self, int limit):
-        """Up to `limit` sentences with distinct texts, best first: for each a score, input indices and choices."""
+        """Up to `limit` sentences with distinct texts, best first.
+
+        Each has a score, input indices, choices, and the scorers' part of the score.
+        """
         cdef const Prefix* prefix
         cdef int i, option
         results = {}
@@ -262,6 +274,7 @@ cdef class BeamSearch(Prefixes):
                     self.moves[i].score,
                     [self.options[option].token.source for option in kept],
                     [self.options[option].token.choice.index for option in kept],
+                    self.added_by(self.moves[i].prefix, END_OPTION),
                 )
                 if len(results) == limit:
                     break

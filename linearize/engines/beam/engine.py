@@ -6,6 +6,7 @@ from linearize.encoding.task import Result, Task
 from linearize.engines.base import Curriculum, Engine, Trainable, fill_list
 from linearize.scoring._incremental import IncrementalScorer
 from linearize.scoring._weights import Learner
+from linearize.scoring.confidence import RIVALS
 from linearize.scoring.scorer import reach
 from linearize.treebank.scrambling import Setting
 from linearize.treebank.trees import Gold
@@ -47,7 +48,11 @@ class BeamEngine(Engine, Trainable):
             incrementals=self.incrementals(task),
         )
         is_greedy = yield from task.budget.finish(search)
-        return [Result(*sentence, fallback=is_greedy) for sentence in search.results(count)]
+        weight = sum(each.weight for each in task.scorers)
+        return [
+            Result(score, order, choices, fallback=is_greedy, logprob=added / weight if weight else None)
+            for score, order, choices, added in search.results(max(count, RIVALS) if task.calibration else count)
+        ]
 
     def order(self, task: Task, count: int) -> Steps[list[Result]]:
         return fill_list(self.search, task, count)

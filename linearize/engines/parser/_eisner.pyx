@@ -4,22 +4,29 @@ Spans grow from single words. Two complete spans side by side take an arc betwee
 an open span and its dependent's complete one become complete.
 
     best_heads(np.float32([[0, 1, 5], [0, 0, 2], [0, 4, 0]]))  # [2, 0]: 5 for the root's arc to 2, and 4 for 2 to 1
+
+A SpanScorer adds to each of these steps what it makes of siblings and grandchildren. It sees only the best analysis of
+each span, so the search is then no longer exact (Zhang and McDonald 2012, with a beam of one).
 """
 
 from libc.math cimport INFINITY
-from libc.stdlib cimport free
-
-from linearize.core._memory cimport resize
 
 from array import array
 
+cdef float THRESHOLD = 4  # The scorer is not asked about a split that is this far behind the best one without it.
 
-# The best scores of spans by [head, far end]; `ending` is `complete` transposed, so that loops read in order.
-cdef struct Chart:
-    size_t stride
-    float* complete
-    float* ending
-    float* open  # the far end is a dependent of the head, and may still take dependents beyond
+
+cdef class SpanScorer(Classifier):
+    cdef uint64_t kind_of(self, int word) noexcept nogil:
+        return 0
+
+    cdef float score_opening(self, const Side* head, const Side* inner) noexcept nogil:
+        """A head takes a dependent, of which only the side that faces the head is known."""
+        return 0
+
+    cdef float score_closing(self, const Side* head, const Side* inner, const Side* outer) noexcept nogil:
+        """The dependent's other side is known too."""
+        return 0
 
 
 cdef inline int best_split(const float* first, const float* second, int start, int end, float* score) noexcept nogil:
@@ -32,65 +39,126 @@ cdef inline int best_split(const float* first, const float* second, int start, i
     return best
 
 
-cdef inline int split_open(const Chart* chart, int left, int right, float* score) noexcept nogil:
-    """The last word under `left` when an arc joins it to `right`."""
-    cdef const float* complete = chart.complete
-    return best_split(&complete[left * chart.stride], &complete[right * chart.stride + 1], left, right, score)
+cdef inline Side bare(int word) noexcept nogil:
+    return Side(word, word, NO_WORD, NO_WORD, NO_WORD, NO_WORD, 0)
 
 
-cdef inline int split_complete(const Chart* chart, int head, int end, float* score) noexcept nogil:
-    """The outermost dependent of `head` towards `end`."""
-    return best_split(
-        &chart.open[head * chart.stride], &chart.ending[end * chart.stride],
-        head + 1 if head < end else end, end + 1 if head < end else head, score,
-    )
+cdef class Chart:
+    def __init__(self, int length, SpanScorer scorer=None):
+        cdef size_t word, cells = (length + 1) * <size_t>(length + 1)
+        self.pool, self.length, self.stride, self.scorer = Pool(), length, length + 1, scorer
+        self.complete = <float*>self.pool.alloc(3 * cells, sizeof(float))
+        self.ending, self.open = self.complete + cells, self.complete + 2 * cells
+        self.splits = <short*>self.pool.alloc(2 * cells, sizeof(short))
+        self.lasts = self.splits + cells
+        if scorer is not None:
+            self.sides = <Side*>self.pool.alloc(cells, sizeof(Side))
+            for word in range(self.stride):
+                self.sides[word * self.stride + word] = bare(word)
 
+    cdef void fill(self, const float* arcs, int* heads) noexcept nogil:
+        """`arcs` has the scores by [head, dependent], and `heads` gets the best tree by dependent."""
+        cdef int width, left, root = 1
+        cdef float score, best = -INFINITY
+        self.arcs = arcs
+        for width in range(1, self.length):
+            for left in range(1, self.length + 1 - width):
+                self.fill_open(left, left + width)
+                self.fill_open(left + width, left)
+                self.fill_complete(left, left + width)
+                self.fill_complete(left + width, left)
+        for left in range(1, self.length + 1):
+            score = arcs[left] + self.complete[left * self.stride + 1] + self.complete[left * self.stride + self.length]
+            score += self.score_root(left) if self.sides and score > -INFINITY else 0
+            if score > best:
+                root, best = left, score
+        heads[0], heads[root] = root, 0
+        self.read(root, 1, heads, False)
+        self.read(root, self.length, heads, False)
 
-cdef void read_heads(const Chart* chart, int head, int end, int* heads) noexcept nogil:
-    cdef float score
-    cdef int dependent, split
-    while head != end:
-        dependent = split_complete(chart, head, end, &score)
-        heads[dependent] = head
-        split = split_open(chart, min(head, dependent), max(head, dependent), &score)
-        read_heads(chart, dependent, end, heads)
-        read_heads(chart, dependent, split + (head < dependent), heads)
-        end = split + (dependent < head)
+    cdef void fill_open(self, int head, int dependent) noexcept nogil:
+        cdef size_t cell = head * self.stride + dependent
+        cdef int split, left = min(head, dependent), right = max(head, dependent)
+        cdef const float* first = &self.complete[left * self.stride]
+        cdef const float* second = &self.complete[right * self.stride + 1]
+        cdef float score, floor, best = -INFINITY
+        self.splits[cell] = best_split(first, second, left, right, &best) if self.arcs[cell] > -INFINITY else left
+        if self.sides and best > -INFINITY:
+            floor, best = best - THRESHOLD, -INFINITY
+            for split in range(left, right):
+                if first[split] + second[split] >= floor:
+                    score = first[split] + second[split] + self.score_opening(head, dependent, split)
+                    if score > best:
+                        self.splits[cell], best = split, score
+        self.open[cell] = best + self.arcs[cell]
 
+    cdef void fill_complete(self, int head, int end) noexcept nogil:
+        cdef size_t cell = head * self.stride + end
+        cdef int word, start = head + 1 if head < end else end, stop = end + 1 if head < end else head
+        cdef const float* first = &self.open[head * self.stride]
+        cdef const float* second = &self.ending[end * self.stride]
+        cdef float score, floor, best
+        cdef int last = best_split(first, second, start, stop, &best)
+        cdef const Side* before
+        if self.sides and best > -INFINITY:
+            floor, best = best - THRESHOLD, -INFINITY
+            for word in range(start, stop):
+                if first[word] + second[word] >= floor:
+                    score = first[word] + second[word] + self.score_closing(head, word, end)
+                    if score > best:
+                        last, best = word, score
+            word = self.splits[head * self.stride + last]
+            before = self.side(head, word + (last < head))
+            self.sides[cell] = Side(
+                head, end, last, before.last, last if before.last == NO_WORD else before.first,
+                self.side(last, word + 1 if head < last else end).last, before.kinds | self.scorer.kind_of(last),
+            )
+        self.lasts[cell] = last
+        self.complete[cell] = self.ending[end * self.stride + head] = best
 
-cdef int best_tree(const float* scores, int length, int* heads) except -1 nogil:
-    """`scores` is [head, dependent] and `heads` is by dependent, both with words from 1 and the root at 0."""
-    cdef size_t stride = length + 1, cell
-    cdef Chart chart = Chart(stride, NULL, NULL, NULL)
-    cdef int width, left, right, root = 1
-    cdef float inside, best = -INFINITY
-    resize(&chart.complete, 3 * stride * stride, sizeof(float))
-    chart.ending, chart.open = chart.complete + stride * stride, chart.complete + 2 * stride * stride
-    for cell in range(3 * stride * stride):
-        chart.complete[cell] = 0
-    for width in range(1, length):
-        for left in range(1, length + 1 - width):
-            right = left + width
-            split_open(&chart, left, right, &inside)
-            chart.open[left * stride + right] = inside + scores[left * stride + right]
-            chart.open[right * stride + left] = inside + scores[right * stride + left]
-            split_complete(&chart, left, right, &inside)
-            chart.complete[left * stride + right] = chart.ending[right * stride + left] = inside
-            split_complete(&chart, right, left, &inside)
-            chart.complete[right * stride + left] = chart.ending[left * stride + right] = inside
-    for left in range(1, length + 1):
-        inside = scores[left] + chart.complete[left * stride + 1] + chart.complete[left * stride + length]
-        if inside > best:
-            root, best = left, inside
-    heads[root] = 0
-    read_heads(&chart, root, 1, heads)
-    read_heads(&chart, root, length, heads)
-    free(chart.complete)
-    return 0
+    cdef const Side* side(self, int head, int end) noexcept nogil:
+        return &self.sides[head * self.stride + end]
+
+    cdef float score_opening(self, int head, int dependent, int split) noexcept nogil:
+        return self.scorer.score_opening(
+            self.side(head, split + (dependent < head)), self.side(dependent, split + (head < dependent))
+        )
+
+    cdef float score_closing(self, int head, int dependent, int end) noexcept nogil:
+        cdef int split = self.splits[head * self.stride + dependent]
+        return self.scorer.score_closing(
+            self.side(head, split + (dependent < head)), self.side(dependent, split + (head < dependent)),
+            self.side(dependent, end),
+        )
+
+    cdef float score_root(self, int root) noexcept nogil:
+        cdef const Side* inner = self.side(root, 1)
+        return (
+            self.scorer.score_opening(self.side(0, 0), inner)
+            + self.scorer.score_closing(self.side(0, 0), inner, self.side(root, self.length))
+        )
+
+    cdef void read(self, int head, int end, int* heads, bint rescores) noexcept nogil:
+        cdef int dependent, split
+        while head != end:
+            dependent = self.lasts[head * self.stride + end]
+            heads[dependent], split = head, self.splits[head * self.stride + dependent]
+            if rescores:
+                self.score_opening(head, dependent, split)
+                self.score_closing(head, dependent, end)
+            self.read(dependent, end, heads, rescores)
+            self.read(dependent, split + (head < dependent), heads, rescores)
+            end = split + (dependent < head)
+
+    cdef void rescore(self, int* heads) noexcept nogil:
+        """Show the scorer each step of the tree that fill() has just found, so that it can learn from them."""
+        self.score_root(heads[0])
+        self.read(heads[0], 1, heads, True)
+        self.read(heads[0], self.length, heads, True)
 
 
 def best_heads(const float[:, ::1] scores):
-    """best_tree() for Python: each word's head."""
+    """Each word's head in the best tree."""
     cdef int[::1] heads = array("i", [0] * len(scores))
-    best_tree(&scores[0, 0], len(scores) - 1, &heads[0])
+    Chart(len(scores) - 1).fill(&scores[0, 0], &heads[0])
     return list(heads[1:])

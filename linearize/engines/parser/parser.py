@@ -1,23 +1,24 @@
-"""Completing an order's analysis: the tags, heads and labels that neither the input nor the engine gave."""
+"""Completing an order's analysis: the tags, heads, labels and features that neither the input nor the engine gave."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from linearize.core._table import Table, is_parsed, rearranged
-from linearize.core._word import Word, placed
+from linearize.core._word import Word, placed, with_tags
 from linearize.encoding._bag import ROOT_LABEL, Bag
 from linearize.encoding.task import Result
 from linearize.engines.base import Curriculum, Trainable
 from linearize.language._language import Language
 from linearize.scoring._weights import Learner
+from linearize.storage.model_file import Part
 from linearize.treebank.scrambling import Setting
 from linearize.treebank.trees import Gold, Tree, subtree_extents
-from ._classifier import MAX_LABELS, ParserClassifier
+from ._classifier import MAX_BUNDLES, MAX_LABELS, ParserClassifier
 
-WORK_PER_ARC, SPANS_PER_WORK = 40, 6
+WORK_PER_ARC, SPANS_PER_WORK = 60, 5
 
 
 def label_list(labels: Sequence[str]) -> list[str]:
@@ -26,26 +27,56 @@ def label_list(labels: Sequence[str]) -> list[str]:
     return [label.encode().decode() for label in labels]  # refuses what is not valid Unicode
 
 
-def commonest_labels(trees: Sequence[Tree]) -> list[str]:
-    counts = Counter(word.label for tree in trees for word in tree if word.label)
-    return [label for label, _ in counts.most_common(MAX_LABELS)]
+def bundle_lists(bundles: Sequence[Sequence[str]]) -> list[list[str]]:
+    if any(len(each) > MAX_BUNDLES for each in bundles):
+        raise ValueError("a tag has too many sets of features")
+    return [[feats.encode().decode() for feats in each] for each in bundles]
 
 
 class Parser(Trainable):
-    """Its options are `labels`, the ones that it may predict, and `parses`, whether it learns to find heads."""
+    """Its options are `labels`, the ones that it may predict, and `parses`, whether it learns to find heads.
+
+    `bundles` lists, for each tag, the sets of morphological features that it may predict.
+    """
 
     name = "analyser"
     title = "parser"
-    templates = "tags+arcs+labels/1"
-    curriculum = Curriculum(4, (*[Setting(0, 0)] * 4, Setting(0.5, 0.25, 0.5)))
-    option_types: ClassVar = {"labels": label_list, "parses": bool}
+    templates, version = "tags+arcs+labels/1", 2
+    curriculum = Curriculum(6, (*[Setting(0, 0)] * 8, Setting(0.5, 0.25, 0.5)), dropout=0.15)
+    option_types: ClassVar = {"labels": label_list, "parses": bool, "bundles": bundle_lists}
+
+    @staticmethod
+    def options_for(trees: Sequence[Tree], language: Language) -> dict[str, Any]:
+        words, bundles = [word for tree in trees for word in tree], defaultdict[int, Counter[str]](Counter)
+        for (upos, xpos, feats), count in Counter((word.upos, word.xpos, word.feats) for word in words).items():
+            bundles[language.lexicon.tag_index(upos, xpos)][feats or ""] += count
+        tags = range(len(language.lexicon.tags))
+        return {
+            "labels": [label for label, _ in Counter(word.label for word in words if word.label).most_common(MAX_LABELS)],
+            "bundles": [[feats for feats, _ in bundles[tag].most_common(MAX_BUNDLES)] for tag in tags],
+        }
+
+    @classmethod
+    def unpack(cls, part: Part) -> Self:
+        options = {"bundles": [], **part.settings["options"]}  # The first version knew no features.
+        return super().unpack(Part({**part.settings, "options": options}, part.arrays))
 
     def learn(self, learner: Learner, bag: Bag, gold: Gold) -> None:
-        classifier = ParserClassifier(bag, learner)
+        classifier, labels = ParserClassifier(bag, learner), self.options["labels"]
         tags = classifier.tag(gold.tags)
         if self.options["parses"]:
             classifier.parse(gold.heads)
-        classifier.label(tags, gold.heads, len(self.options["labels"]), gold.label_indices(self.options["labels"]))
+        classifier.label(tags, gold.heads, labels, gold.label_indices(labels))
+        for index, (tag, feats) in enumerate(zip(tags, gold.feats, strict=True)):
+            if (feats or "") in (bundles := self.options["bundles"][tag]):
+                classifier.bundle(index, len(bundles), bundles.index(feats or ""))
+
+    def with_features(self, word: Word, index: int, tag: int, classifier: ParserClassifier) -> Word:
+        """A word that came with a tag and without features may have none, so it gets none."""
+        bundles = self.options["bundles"][tag : tag + 1]
+        if word.upos or word.xpos or word.feats or not any(bundles):
+            return word
+        return with_tags(word, None, None, bundles[0][classifier.bundle(index, len(bundles[0]))] or None)
 
     def tagged(self, words: Sequence[Word], language: Language) -> list[Word]:
         tags, names = ParserClassifier(Bag(words, language), self.weights).tag(), language.lexicon.tags
@@ -87,9 +118,8 @@ class Parser(Trainable):
         found = found or (self.parse(classifier, bag, work) if bag.is_nested() else self.attach(rooted, language, work))
         heads = [head if word.head is None else word.head for word, head in zip(words, found, strict=True)]
         names, tag_names = [*self.options["labels"], None], language.lexicon.tags
-        labels = classifier.label(
-            tags, heads, len(names) - 1, root_label=names.index(ROOT_LABEL) if ROOT_LABEL in names else -1
-        )
+        labels = classifier.label(tags, heads, self.options["labels"])
+        words = [self.with_features(word, at, tags[at], classifier) for at, word in enumerate(words)]
         built = result.labels or [None] * len(words)
         return tuple(
             placed(word, head, word.input_id, *tag_names[tag], (built_label if head else None) or names[label])

@@ -2,6 +2,7 @@ import math
 from bisect import insort
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from linearize.core.budget import Budget, OutOfTime, Steps
@@ -10,6 +11,7 @@ from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.engines.base import Curriculum, Engine, Refusal, Trainable, fill_list, refuse_partial_trees
 from linearize.scoring._weights import Learner
+from linearize.scoring.scorer import reach, rerank, rescored
 from linearize.treebank.scrambling import Setting
 from linearize.treebank.trees import Gold
 from ._lifts import Lifts
@@ -96,7 +98,16 @@ class TreeEngine(Engine, Trainable):
                     insort(results, Result(score + shift, order), key=lambda each: -each.score)
 
     def order(self, task: Task, count: int) -> Steps[list[Result]]:
-        return fill_list(super().order, task, count) if count > 1 else super().order(task, count)
+        """The scorers' scores are relative to the engine's best order, so a tree that it is sure of needs none."""
+        order = partial(rerank, self.search, relative=True) if task.scorers else self.search
+        return fill_list(order, task, count) if count > 1 else order(task, count)
+
+    def appraise(self, task: Task) -> Steps[float]:
+        given = Result((yield from self.score(task)), list(range(len(task.words))))
+        if not task.scorers or given.score == -math.inf:
+            return given.score
+        best, *_ = yield from self.search(task, reach(task.scorers)[0])
+        return (yield from rescored(task, [best, given], relative=True))[1].score
 
     def score(self, task: Task) -> Steps[float]:
         bag, order = task.bag, range(task.bag.length)

@@ -1,8 +1,8 @@
-from linearize.encoding._bag import Bag
 from linearize.scoring._incremental import IncrementalScorer
+from ._items import Items
 from ._network import Network
 
 class Decoder(IncrementalScorer):
-    def __init__(self, network: Network, bag: Bag, weight: float) -> None: ...
-    @property
-    def multiplications(self) -> int: ...
+    items: Items
+    multiplications: int
+    def __init__(self, network: Network, items: Items, weight: float) -> None: ...

@@ -11,7 +11,7 @@ from libc.string cimport memset
 
 from linearize.core._kernel cimport Kernel
 from linearize.core._memory cimport NONE
-from linearize.encoding._bag cimport Bag, Token
+from linearize.encoding._bag cimport Bag
 from linearize.scoring._incremental cimport END_COLUMN, FIRST_FORM, IncrementalScorer, Step
 
 
@@ -33,7 +33,7 @@ cdef class Draws(Kernel):
     cdef Path** unfinished  # the path of each prefix in the step
     cdef int count
     cdef int* owners        # by form: its token
-    cdef int* duplicates    # by form: the first form with the same text and role, which the network treats as equal
+    cdef int* duplicates    # by form: the first form that the network cannot tell from it
     cdef int* copies        # scratch: the number of unplaced duplicates, by their first form
     cdef double* shares     # scratch, by column
 
@@ -60,18 +60,15 @@ cdef class Draws(Kernel):
         self.list_forms()
 
     cdef int list_forms(self) except -1:
-        cdef const Token* form
         cdef int token, choice
         self.owners = <int*>self.pool.alloc(self.bag.form_count, sizeof(int))
         self.duplicates = <int*>self.pool.alloc(self.bag.form_count, sizeof(int))
         self.copies = <int*>self.pool.alloc(self.bag.form_count, sizeof(int))
-        firsts = {}
+        for form, first in enumerate(self.decoder.items.duplicates()):
+            self.duplicates[form] = first
         for token in range(self.bag.length):
             for choice in range(self.bag.tokens[token].form_count):
-                form = &self.bag.tokens[token].forms[choice]
-                self.owners[form.form_id] = token
-                first = firsts.setdefault((form.text, form.optional, form.form_count > 1), form.form_id)
-                self.duplicates[form.form_id] = first
+                self.owners[self.bag.tokens[token].forms[choice].form_id] = token
         return 0
 
     cdef int draw_column(self, const Path* path, const float* scores) noexcept nogil:

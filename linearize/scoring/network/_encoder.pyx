@@ -1,77 +1,45 @@
 """Encodes the bag once per sentence: attention blocks without positions, then all that depends on one word alone.
 
-    encoder = Encoder(network, bag)
+    encoder = Encoder(network, items)
     while not encoder.advance(&work): ...
 
-The items are the boundary, the first word of each form, and then the other words of phrases. So the bag
-{"the cat", "sat" or "sits"} has five, of which four are targets: boundary, the, sat, sits; cat.
+Words that may be inserted are not in the bag. Each has a learnt vector in place of the one that the blocks would give.
 """
 
-from libc.math cimport INFINITY
 from libc.string cimport memcpy, memset
 
-from linearize.encoding._bag cimport edge_word
-
+from ._features cimport Rows
 from ._kernels cimport ADD, MAX_BATCH, STORE
+from ._layers cimport pad
 from ._network cimport add_row
-
-cdef int MAX_ITEMS = 2048  # long phrases lose words from their middle to keep the item count near this limit
 
 
 cdef class Encoder:
-    def __init__(self, Network network not None, Bag bag not None):
-        cdef int token, form, item, longest = max(2, MAX_ITEMS // bag.form_count)
-        cdef int count = 1
-        for token in range(bag.length):
-            for form in range(bag.tokens[token].form_count):
-                count += min(bag.tokens[token].forms[form].part_count or 1, longest)
-        self.bag, self.network, self.targets = bag, network, 1 + bag.form_count
-        self.layers = Layers(network, count)
-        self.items = <EncoderItem*>self.layers.pool.alloc(count, sizeof(EncoderItem))
-        self.list_items(longest)
-        self.mask = self.layers.floats(self.layers.padded)
-        for item in range(count, self.layers.padded):
-            self.mask[item] = -INFINITY
-        self.vectors = self.layers.floats(count * network.width)
+    def __init__(self, Network network not None, Items items not None):
+        cdef int count = items.count + len(items.offered)
+        self.network, self.items, self.layers = network, items, Layers(network, items.count, items.pointable)
+        self.offered = <int*>self.layers.pool.alloc(len(items.offered) + 1, sizeof(int))
+        for index, word in enumerate(items.offered):
+            self.offered[index] = word
+        self.vectors = self.layers.floats(items.count * network.width)
         self.passing = self.layers.memories(2)
         self.gates = self.layers.floats(count * network.gates_of_word.outputs)
         self.last_word_projections = self.layers.floats(count * network.width)
-        self.keys = self.layers.floats(self.layers.padded * network.width)
+        self.keys = self.layers.floats(pad(items.pointable) * network.width)
         self.memories = self.layers.memories(network.decoder_blocks)
-
-    cdef int list_items(self, int longest) except -1:
-        cdef const Token* token
-        cdef const Token* form
-        cdef int i, j, part, item, spare = self.targets
-        duplicates = {}
-        self.items[BOUNDARY] = EncoderItem(NULL, NULL, NO_ITEM, BOUNDARY)
-        for i in range(self.bag.length):
-            token = &self.bag.tokens[i]
-            for j in range(token.form_count):
-                form = &token.forms[j]
-                item = 1 + form.form_id
-                duplicate = duplicates.setdefault((form.text, token.optional, token.form_count > 1), item)
-                self.items[item] = EncoderItem(edge_word(form, 0), token, NO_ITEM, duplicate)
-                for part in range(max(1, form.part_count - longest + 1), form.part_count):
-                    self.items[spare] = EncoderItem(&form.parts[part], token, NO_ITEM, spare)
-                    self.items[item].following = spare
-                    item, spare = spare, spare + 1
-        return 0
 
     cdef bint advance(self, long long* work) noexcept nogil:
         """Encode until the work is spent; return whether the whole bag is encoded."""
-        cdef float* masks[MAX_BATCH]
         cdef float* vectors
-        cdef int count, blocks = self.network.encoder_blocks
-        for count in range(MAX_BATCH):
-            masks[count] = self.mask
+        cdef int row, block, count, blocks = self.network.encoder_blocks
         while self.stage <= blocks and work[0] > 0:
-            count = min(<int>MAX_BATCH, self.layers.items - self.done)
+            count = min(<int>MAX_BATCH, self.items.count - self.done)
             vectors = self.vectors + self.done * self.network.width
             if self.stage:
-                self.layers.apply(
-                    &self.network.encoder[self.stage - 1], self.passing[1 - self.stage % 2], masks, vectors, count
-                )
+                for row in range(count):
+                    self.items.relate(self.done + row, self.layers.pairs_of(row))
+                block = self.stage - 1
+                self.layers.apply(&self.network.encoder[block], self.passing[block % 2], vectors, count)
             else:
                 self.embed(self.done, count)
             self.network.kernels.normalize(vectors, count, self.network.width, self.layers.normed)
@@ -79,37 +47,49 @@ cdef class Encoder:
                 self.layers.memorize(&self.network.encoder[self.stage], self.done, count, self.passing[self.stage % 2])
             else:
                 self.hand_over(self.done, count)
-            self.layers.pay(work)
+                for block in range(self.network.decoder_blocks):
+                    self.layers.memorize(&self.network.decoder[block], self.done, count, self.memories[block])
             self.done += count
-            if self.done == self.layers.items:
+            if self.done == self.items.count:
                 self.stage, self.done = self.stage + 1, 0
+            if self.stage > blocks:
+                self.offer()
+            self.layers.pay(work)
         return self.stage > blocks
 
     cdef void embed(self, int first, int count) noexcept nogil:
-        cdef int row, width = self.network.embeddings.width
+        cdef int item, row, width = self.network.embeddings.width
         cdef float* sums = self.layers.wide
-        cdef float* total
-        cdef const EncoderItem* item
+        cdef const Rows* rows
         memset(sums, 0, count * width * sizeof(float))
-        for row in range(count):
-            item, total = &self.items[first + row], sums + row * width
-            if item.word:
-                self.network.embed(&item.word.spelling, item.token.optional, item.token.form_count > 1, total)
-            else:
-                add_row(&self.network.embeddings, self.network.boundary, total)
+        for item in range(count):
+            rows = &self.items.items[first + item].rows
+            for row in rows.rows[:rows.count]:
+                add_row(&self.network.embeddings, row, sums + item * width)
         self.network.kernels.normalize(sums, count, width, sums)
         self.layers.multiply(&self.network.widen, sums, count, self.vectors + first * self.network.width, STORE)
 
     cdef void hand_over(self, int first, int count) noexcept nogil:
         """Make the decoder's tables from the finished vectors, which are in `layers.normed`."""
-        cdef int row, block, width = self.network.width, gates = self.network.gates_of_word.outputs
+        cdef int item, pointed, width = self.network.width, gates = self.network.gates_of_word.outputs
         cdef const float* normed = self.layers.normed
-        for row in range(first, first + count):
-            memcpy(self.gates + row * gates, self.network.gate_biases, gates * sizeof(float))
+        for item in range(first, first + count):
+            memcpy(self.gates + item * gates, self.network.gate_biases, gates * sizeof(float))
         self.layers.multiply(&self.network.gates_of_word, normed, count, self.gates + first * gates, ADD)
         self.layers.multiply(&self.network.last, normed, count, self.last_word_projections + first * width, STORE)
         self.layers.multiply(&self.network.target, normed, count, self.layers.asked, STORE)
-        for row in range(count):
-            self.layers.store_keys(self.layers.asked + row * width, width, first + row, self.keys)
-        for block in range(self.network.decoder_blocks):
-            self.layers.memorize(&self.network.decoder[block], first, count, self.memories[block])
+        for item in range(first, first + count):
+            if not self.items.targets <= item < self.items.count:
+                pointed = item if item < self.items.count else item - self.items.count + self.items.targets
+                self.layers.store_keys(self.layers.asked + (item - first) * width, width, pointed, self.keys)
+
+    cdef void offer(self) noexcept nogil:
+        cdef int row, count, first = 0, width = self.network.width, total = self.items.pointable - self.items.targets
+        while first < total:
+            count = min(<int>MAX_BATCH, total - first)
+            memset(self.layers.normed, 0, count * width * sizeof(float))
+            for row in range(count):
+                add_row(&self.network.insertable, self.offered[first + row], self.layers.normed + row * width)
+            self.network.kernels.normalize(self.layers.normed, count, width, self.layers.normed)
+            self.hand_over(self.items.count + first, count)
+            first += count

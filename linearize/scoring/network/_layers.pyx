@@ -1,15 +1,14 @@
 """The layers that the encoder and the decoder share, for one bag and batches of up to MAX_BATCH vectors.
 
     layers.memorize(block, first, count, memory)  # for all the items, batch by batch, with their vectors in `normed`
-    layers.apply(block, memory, masks, vectors, count)
-
-A mask has a number for each item: 0 if the vector may attend to it, and -INFINITY if not.
+    layers.apply(block, memory, vectors, count)    # with each vector's pairs in pairs_of(its row)
 """
 
 from libc.stdint cimport uintptr_t
 from libc.string cimport memcpy
 
 from ._kernels cimport ADD, GROUP, HEAD_WIDTH, MAX_BATCH, RECTIFY, STORE
+from ._pairs cimport HIDDEN, PAIRS
 
 cdef enum:
     FLOAT_COST = 6  # the cost of a float multiplication, relative to an integer one
@@ -17,15 +16,22 @@ cdef enum:
 
 
 cdef class Layers:
-    def __init__(self, Network network not None, int items):
+    def __init__(self, Network network not None, int items, int pointable):
+        cdef int cell
         self.pool, self.network, self.kernels, self.width = Pool(), network, network.kernels, network.width
-        self.items, self.padded = items, (items + GROUP - 1) // GROUP * GROUP
+        self.items, self.padded = items, pad(items)
         self.bytes = <uint8_t*>self.floats(MAX_BATCH * network.widest // sizeof(float))
         self.vectors = self.floats(MAX_BATCH * self.width)
         self.normed = self.floats(MAX_BATCH * self.width)
         self.asked = self.floats(MAX_BATCH * self.width)
         self.wide = self.floats(MAX_BATCH * network.widest)
-        self.scores = self.floats(self.padded)
+        self.biases, self.scores = self.floats(pad(max(items, pointable))), self.floats(pad(max(items, pointable)))
+        self.pairs = <pair_t*>self.pool.alloc(MAX_BATCH * self.padded, sizeof(pair_t))
+        for cell in range(MAX_BATCH * self.padded):
+            self.pairs[cell] = HIDDEN
+
+    cdef pair_t* pairs_of(self, int row) noexcept nogil:
+        return self.pairs + row * self.padded
 
     cdef float* floats(self, size_t count) except NULL:
         """Allocate zeroed floats, aligned for the widest SIMD vectors."""
@@ -63,17 +69,21 @@ cdef class Layers:
                 stored += (first + row) * HEAD_WIDTH
                 memcpy(cache.values + stored, self.wide + given, HEAD_WIDTH * sizeof(float))
 
-    cdef void apply(self, const BlockWeights* block, KeyValueCache cache, float** masks, float* vectors,
-                    int count) noexcept nogil:
-        cdef int row, head, stored
+    cdef void apply(self, const BlockWeights* block, KeyValueCache cache, float* vectors, int count) noexcept nogil:
+        cdef int row, head, item, stored
+        cdef const float* biases
+        cdef const pair_t* pairs
         cdef float* query  # overwritten by the attention's result
         self.kernels.normalize(vectors, count, self.width, self.normed)
         self.multiply(&block.query, self.normed, count, self.asked, STORE)
         for head in range(self.width // HEAD_WIDTH):
             for row in range(count):
                 query, stored = self.asked + row * self.width + head * HEAD_WIDTH, head * self.padded * HEAD_WIDTH
+                biases, pairs = block.biases + head * PAIRS, self.pairs + row * self.padded
+                for item in range(self.padded):
+                    self.biases[item] = biases[pairs[item]]
                 self.kernels.attention_scores(
-                    query, HEAD_WIDTH, cache.keys + stored, masks[row], self.padded, self.scores
+                    query, HEAD_WIDTH, cache.keys + stored, self.biases, self.padded, self.scores
                 )
                 self.kernels.exponentiate(self.scores, self.padded, self.scores)
                 self.kernels.weighted_sum(self.scores, cache.values + stored, self.items, query)

@@ -1,154 +1,182 @@
-"""Turning sentences of one length into the bags that the network learns to order, with the faults of real input."""
+"""Turning sentences into the inputs that the network learns to order: bags, trees, and the faults of real input."""
 
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-import numpy as np
-import torch
-from torch import Tensor
+from linearize.completion.keywords import function_words as function
+from linearize.core._word import with_form, with_tags
+from linearize.core.sentence import Sentence, Word, reordered
+from linearize.encoding._bag import Bag
+from linearize.model.model import Model
+from linearize.model.parts import PARSER, SCHEMES
+from linearize.scoring.network._features import Vocabulary
+from linearize.scoring.network._items import Items
+from linearize.treebank.phrases import with_phrases
+from linearize.treebank.scrambling import Setting, hide
+from ._batches import Batch
+from .corpus import Ints, TrainingCorpus
+from .paradigms import Paradigms
 
-from linearize.scoring.network.layout import ALTERNATIVE, CASED, FIRST_ROLE, OPTIONAL, WORD
-from .corpus import NO_FORM, Ints, TrainingCorpus
+Example = tuple[Items, list[int]]  # an input and its right path, as `Batch` takes them
 
-# Shares of the batches.
-UNFINISHED = 0.05  # These lose their last word, which is usually a full stop.
-WITH_CHOICES = 0.12
-WITH_OPTIONAL = 0.12
-WITH_INVENTORY = 0.08  # These get an inventory of optional function words and punctuation, whatever the sentence needs.
-INVENTORY_WITH_CHOICES = 0.5
+
+class Extras(NamedTuple):
+    """What changes the size of an input. It is the same for a whole batch, which then needs little padding."""
+
+    inserted: bool = False
+    choices: bool = False
+    optional: bool = False
+
+
+BAG, PARTIAL = Setting(0, 0), None  # A partial tree has random shares of tags, heads and labels.
+# These give the percentage of the sentences, and of the batches.
+SETTINGS = {BAG: 56, Setting(1, 0): 6, Setting(0.5, 0.5): 8, PARTIAL: 8, Setting(1, 1): 8, Setting(1, 1, 1): 14}
+EXTRAS = {
+    Extras(): 73,
+    Extras(inserted=True): 10,
+    Extras(inserted=True, choices=True): 6,
+    Extras(choices=True): 7,
+    Extras(optional=True): 3,
+    Extras(choices=True, optional=True): 1,
+}
 # Shares of the sentences.
-LOWER_CASED = 0.12
-NO_CAPITAL, INVENTORY_NO_CAPITAL = 0.05, 0.6  # These lose the capital of their first word.
-ALL_AFFECTED = 0.5  # In these, every eligible word gets choices or is optional; in the others, a random share does.
-ANY_OPTIONAL = 0.15  # In these, any word may be optional, not only function words.
+SECOND_SCHEME = 0.13  # of those with arcs
+LOWER_CASED, NO_CAPITAL, UNFINISHED, PHRASES = 0.07, 0.12, 0.08, 0.02
+KEYWORDS_NO_CAPITAL = 0.9
+NO_TAGS, NO_UPOS, NO_XPOS, NO_FEATURES = 0.1, 0.05, 0.25, 0.25  # of those with tags
+SOME_FEATURES, NO_SUBTYPES = 0.25, 0.12  # of those with labels
+ALL_AFFECTED = 0.7  # In these, every eligible word is inserted, has choices or is optional; else a random share.
+FEWER_CHOICES, ANY_OPTIONAL = 0.25, 0.2
 # Shares of the words.
-STRANGE_ALTERNATIVE = 0.04  # These get a random word as an alternative, rather than a form of the same lemma.
+STRANGE_CHOICE = 0.03  # These get a random word as a choice.
 OPTIONAL_OF_ANY = 0.3
-LEFT_TO_INVENTORY = 0.92
-
-ALTERNATIVES_PER_WORD = 1.5  # A bag has room for this many alternatives per word; any more are left out.
-DISTRACTORS_PER_WORD = 0.6
-INVENTORY = 96  # The inventory has this many words, counting copies of the commonest.
-COPY_WORTHS = 1, 0.06, 0.01
-MIN_INVENTORY = 0.4  # A bag is offered at least this share of the inventory.
-ABSENT = -1
-
-
-class Bags(NamedTuple):
-    """Each tensor is [sentence, item]. The first `length` items are the sentence, then other forms and distractors."""
-
-    forms: Tensor
-    roles: Tensor
-    last_steps: Tensor  # the last step at which the item is still in the bag; ABSENT for padding
-    length: int
-
-    def joined(self, forms: Tensor, roles: Tensor, last_steps: Tensor) -> "Bags":
-        added = forms, roles, last_steps.masked_fill(forms == NO_FORM, ABSENT)
-        forms, roles, last_steps = (torch.cat(pair, 1) for pair in zip(self[:3], added, strict=True))
-        return Bags(forms, roles, last_steps, self.length)
+MIN_ROOM = 7  # A sentence has at most this many wrong choices, and one more for each word.
+# The classes that a tree's features do not settle.
+USAGE = function.PREPOSITION, function.MARKER, function.CONJUNCTION, function.RELATIVE, function.INNER_MARK
 
 
 class Examples:
-    def __init__(self, corpus: TrainingCorpus, device: torch.device) -> None:
-        self.device, self.lengths = device, corpus.lengths
-        self.starts = np.cumsum(corpus.lengths, dtype=np.int64) - corpus.lengths
-        self.words = torch.from_numpy(corpus.words).to(device)
-        self.rows, self.lowered, counts, self.function_shares, punctuation, self.readings, self.other_forms = (
-            torch.from_numpy(table).to(device) for table in corpus.forms
+    def __init__(self, corpus: TrainingCorpus, vocabulary: Vocabulary, model: Model) -> None:
+        """The model's parser labels the text. Without one, every input is a bag."""
+        self.corpus, self.vocabulary, self.model = corpus, vocabulary, model
+        self.paradigms = Paradigms([tree for each in corpus.sources if not each.is_second for tree in each.trees], model)
+        self.insertable = {form: index for index, form in enumerate(vocabulary.insertable)}
+
+    def batch(self, sentences: Ints, random: Random) -> Batch:
+        (extras,) = random.choices(list(EXTRAS), list(EXTRAS.values()))
+        return Batch([self.example(index, extras, random) for index in sentences.tolist()], len(self.insertable))
+
+    def example(self, index: int, extras: Extras, random: Random) -> Example:
+        source = self.corpus.sources[self.corpus.origins[index]]
+        setting = self.draw_setting(random, needs_arcs=source.is_second or random.random() < source.with_arcs)
+        is_second = source.is_second or (
+            not source.trees and setting.heads > 0 and not any(extras) and random.random() < SECOND_SCHEME
         )
-        self.any_words = counts.double().cumsum(0)
-        self.function_words = (counts * self.function_shares).double().cumsum(0)
-        worths = torch.outer(counts * self.function_shares.maximum(punctuation), counts.new_tensor(COPY_WORTHS)).ravel()
-        slots = worths.topk(min(INVENTORY, int(worths.count_nonzero()))).indices.int()
-        self.inventory, self.copies = slots // len(COPY_WORTHS), slots % len(COPY_WORTHS)
-        self.row_count = int(corpus.forms.rows.max()) + 1
+        has_phrases = not any(extras) and not is_second and random.random() < PHRASES and PARSER in self.model
+        words = self.corpus.sentence(index)
+        if not source.trees and PARSER in self.model:
+            model = self.model.second if is_second and SCHEMES in self.model else self.model
+            if setting.heads or setting.labels or has_phrases or extras.inserted:
+                words = model.parse(words)
+            elif setting.tags or any(extras):
+                words = model[PARSER].tagged(words, model.language)
+        words = with_phrases(Sentence(words)).words if has_phrases else words
+        classes = self.draw_classes(setting, random) if extras.inserted and not is_second else ()
+        words = as_typed(words, classes, random)
+        words, path = self.without_function_words(words, classes, random)
+        if extras.optional:
+            words = self.with_optional(words, random)
+        if extras.choices:
+            words = self.with_choices(words, bool(classes) and not setting.tags, random)
+        words = hide(thinned(words, random) if setting.labels else words, setting, random)
+        return Items(Bag(words, self.model.language), self.vocabulary, classes), path
 
-    def plain(self, sentences: Ints, cut: int = 0) -> Bags:
-        length = int(self.lengths[sentences[0]]) - cut
-        places = torch.arange(length, device=self.device)
-        starts = torch.from_numpy(self.starts[sentences]).to(self.device, non_blocking=True)
-        forms = self.words[starts[:, None] + places]
-        return Bags(forms, torch.zeros_like(forms), places.expand_as(forms), length)
-
-    def varied(self, sentences: Ints, random: Random) -> Bags:
-        length = int(self.lengths[sentences[0]])
-        cut = int(random.random() < UNFINISHED and length > 2)
-        if random.random() < WITH_INVENTORY:
-            # Fewer fit, as the bags are large.
-            sentences = sentences[: 1 + 2 * len(sentences) * length // (length + INVENTORY)]
-            bags = self.with_inventory(self.without_capital(self.plain(sentences, cut), INVENTORY_NO_CAPITAL))
-            if random.random() < INVENTORY_WITH_CHOICES:
-                bags = self.with_choices(bags, bags.roles != OPTIONAL)
-        else:
-            bags = self.without_capital(self.plain(sentences, cut), NO_CAPITAL)
-            if random.random() < WITH_OPTIONAL:
-                bags = self.with_optional(bags)
-            if random.random() < WITH_CHOICES:
-                bags = self.with_choices(bags, bags.last_steps != ABSENT)
-        lower = self.chance(len(sentences), 1) < LOWER_CASED
-        return bags._replace(forms=torch.where(lower, self.lowered[bags.forms], bags.forms))
-
-    def without_capital(self, bags: Bags, share: float) -> Bags:
-        lower = (self.chance(len(bags.forms), 1) < share) & (bags.last_steps == 0)
-        return bags._replace(forms=torch.where(lower, self.lowered[bags.forms], bags.forms))
-
-    def with_inventory(self, bags: Bags) -> Bags:
-        count = len(bags.forms)
-        offered = self.chance(count, len(self.inventory)) < MIN_INVENTORY + self.affected(count)
-        fits = (bags.forms[..., None] == self.inventory) & (self.chance(count, bags.length, 1) < LEFT_TO_INVENTORY)
-        taken = fits & (fits.cumsum(1) == self.copies + 1) & offered[:, None]
-        forms = self.inventory * (offered & ~taken.any(1))
-        marked = bags._replace(roles=bags.roles + OPTIONAL * taken.any(2))
-        return marked.joined(forms, torch.full_like(forms, OPTIONAL), torch.full_like(forms, bags.length))
-
-    def with_optional(self, bags: Bags) -> Bags:
-        count, room = len(bags.forms), 2 + int(DISTRACTORS_PER_WORD * bags.length)
-        any_word = self.chance(count, 1) < ANY_OPTIONAL
-        shares = torch.where(any_word, OPTIONAL_OF_ANY, self.function_shares[bags.forms]) * self.affected(count)
-        optional = self.chance(count, bags.length) < shares
-        # Draw up to twice as many distractors as optional words, so that their number reveals little.
-        wanted = (optional.sum(1, keepdim=True) + 0.5) * (self.chance(count, 1) + self.chance(count, 1))
-        forms = torch.where(
-            any_word, self.draw(self.any_words, count, room), self.draw(self.function_words, count, room)
+    def draw_setting(self, random: Random, needs_arcs: bool) -> Setting:
+        settings = {each: share for each, share in SETTINGS.items() if not needs_arcs or not each or each.heads}
+        (setting,) = random.choices(list(settings), list(settings.values())) if PARSER in self.model else [BAG]
+        setting = setting or Setting(affected(random), random.random() ** 0.7, random.choice([0, affected(random)]))
+        fields = random.random()
+        return setting._replace(
+            tags=0 if setting.heads and random.random() < NO_TAGS else setting.tags,
+            upos=fields >= NO_UPOS,
+            xpos=fields < 1 - NO_XPOS,
+            morphology=random.random() >= NO_FEATURES,
+            cased=random.random() >= LOWER_CASED,
         )
-        forms = forms.masked_fill(torch.arange(room, device=self.device) + 0.5 > wanted, NO_FORM)
-        marked = bags._replace(roles=bags.roles + OPTIONAL * optional)
-        return marked.joined(forms, torch.full_like(forms, OPTIONAL), torch.full_like(forms, bags.length))
 
-    def with_choices(self, bags: Bags, eligible: Tensor) -> Bags:
-        count, size = bags.forms.shape
-        draws = torch.randint(self.readings.shape[1], (count, size), device=self.device)
-        other_forms = self.other_forms[self.readings[bags.forms, draws]]
-        strange = self.chance(count, size) < STRANGE_ALTERNATIVE
-        other_forms[..., 0] = torch.where(strange, self.draw(self.any_words, count, size), other_forms[..., 0])
-        # Words fill the room for alternatives in a random order, so that having choices says nothing of position.
-        turns = self.chance(count, size).argsort(1)
-        affected = (self.chance(count, size) < self.affected(count)) & eligible
-        offered = (other_forms != NO_FORM) & affected[..., None]
-        room = 8 + int(ALTERNATIVES_PER_WORD * bags.length)
-        needed = offered.sum(2).gather(1, turns).cumsum(1)
-        offered &= (needed.gather(1, turns.argsort(1)) <= room)[..., None]
-        roles = bags.roles + ALTERNATIVE * offered.any(2)
-        picks = offered.flatten(1).byte().argsort(dim=1, descending=True, stable=True)[:, :room]
-        owners = picks // other_forms.shape[2]
-        forms = (other_forms * offered).flatten(1).gather(1, picks)
-        return bags._replace(roles=roles).joined(forms, roles.gather(1, owners), bags.last_steps.gather(1, owners))
+    def draw_classes(self, setting: Setting, random: Random) -> list[str]:
+        """Keywords mostly lack all the classes, and trees those of usage."""
+        known = list(self.vocabulary.classes)
+        some = [name for name in known if random.random() < 0.5]
+        weights = (2, 6, 1, 1) if setting.heads else (7, 0.5, 0.5, 2)
+        (wanted,) = random.choices([known, USAGE, (function.INNER_MARK, function.FINAL_MARK), some], weights)
+        return [name for name in known if name in wanted]
 
-    def embedding_rows(self, bags: Bags, word_dropout: float = 0) -> Tensor:
-        """[sentence, item, feature], the role being the last feature. Rare words are made unknown the most often."""
-        rows = self.rows[bags.forms]
-        if word_dropout:
-            unknown = self.chance(*bags.forms.shape) < word_dropout * (rows[..., WORD] / self.row_count).sqrt()
-            for feature in (WORD, CASED):
-                rows[..., feature].masked_fill_(unknown, feature)
-        return torch.cat([rows, FIRST_ROLE + bags.roles[..., None]], 2)
+    def without_function_words(
+        self, words: Sequence[Word], classes: Collection[str], random: Random
+    ) -> tuple[Sequence[Word], list[int]]:
+        """The words that stay in the input, and the path of the whole sentence."""
+        kept, path, heads, share = list[int](), list[int](), {word.head for word in words}, affected(random)
+        for index, word in enumerate(words if classes else ()):
+            name, form = function.class_of(word, index == len(words) - 1), word.form.lower()
+            is_open = name in classes and form in self.vocabulary.classes[name] and index + 1 not in heads
+            if is_open and random.random() < share:
+                path.append(~self.insertable[form])
+            else:
+                path.append(len(kept))
+                kept.append(index)
+        return (reordered(words, kept), path) if kept else (words, list(range(len(words))))
 
-    def affected(self, count: int) -> Tensor:
-        return (self.chance(count, 1) / (1 - ALL_AFFECTED)).clamp(max=1)
+    def with_optional(self, words: Sequence[Word], random: Random) -> list[Word]:
+        """Up to twice as many distractors as optional words are added, so that their number reveals little."""
+        share, ratio = affected(random), random.random() + random.random()
+        if random.random() > ANY_OPTIONAL and PARSER in self.model:
+            return self.paradigms.alternatives.with_optional(words, share, ratio, random)
+        words = [replace(word, optional=random.random() < OPTIONAL_OF_ANY * share) for word in words]
+        count = int(ratio * (sum(bool(word.optional) for word in words) + 0.5))
+        return [*words, *(Word(self.random_form(random), optional=True) for _ in range(count))]
 
-    def draw(self, cumulative: Tensor, *shape: int) -> Tensor:
-        points = torch.rand(shape, dtype=torch.float64, device=self.device) * cumulative[-1]
-        return torch.searchsorted(cumulative, points, out_int32=True)
+    def with_choices(self, words: Sequence[Word], as_keywords: bool, random: Random) -> list[Word]:
+        """A word's own form is its first choice. It loses the tags that would reveal that."""
+        share, kept, varied = affected(random), 0.5 if random.random() < FEWER_CHOICES else 1, list(words)
+        room = MIN_ROOM + len(words)
+        for index in random.sample(range(len(words)), len(words)):  # so that having choices says nothing of position
+            word = words[index]
+            others = self.paradigms.other_forms(word, as_keywords) if random.random() < share else []
+            others = [form for form in others if random.random() < kept]
+            others += [self.random_form(random)] if random.random() < STRANGE_CHOICE else []
+            forms = list(dict.fromkeys([word.form, *others]))
+            if 0 < len(forms) - 1 <= room:
+                varied[index], room = replace(word, choices=forms, xpos=None, feats=None), room - len(forms) + 1
+        return varied
 
-    def chance(self, *shape: int) -> Tensor:
-        return torch.rand(shape, device=self.device)
+    def random_form(self, random: Random) -> str:
+        return self.corpus.forms[self.corpus.words[random.randrange(len(self.corpus.words))]]
+
+
+def affected(random: Random) -> float:
+    return min(1, random.random() / (1 - ALL_AFFECTED))
+
+
+def as_typed(words: Sequence[Word], classes: Collection[str], random: Random) -> list[Word]:
+    """People often leave out the first capital and the final mark."""
+    first, *others = words
+    is_name = first.upos == "PROPN" or (first.form.isupper() and first.upos != "DET")
+    if not is_name and random.random() < (KEYWORDS_NO_CAPITAL if classes else NO_CAPITAL):
+        first = with_form(first, first.form[:1].lower() + first.form[1:])
+    is_mark = others and not any(map(str.isalnum, others[-1].form)) and all(word.head != len(words) for word in words)
+    if is_mark and function.FINAL_MARK not in classes and random.random() < UNFINISHED:
+        others.pop()
+    return [first, *others]
+
+
+def thinned(words: Sequence[Word], random: Random) -> Sequence[Word]:
+    """People who write trees by hand give only some features, and labels without their subtypes."""
+    if random.random() < SOME_FEATURES:
+        kept = ([each for each in (word.feats or "").split("|") if random.random() < 0.5] for word in words)
+        words = [with_tags(word, word.upos, word.xpos, "|".join(next(kept)) or None) for word in words]
+    if random.random() < NO_SUBTYPES:
+        words = [replace(word, label=word.label.partition(":")[0]) if word.label else word for word in words]
+    return words

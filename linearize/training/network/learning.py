@@ -2,109 +2,88 @@
 
 import logging
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import islice
 from random import Random
 from time import perf_counter
-from typing import Any
 
-import numpy as np
 import torch
 
-from linearize.scoring.devices import find_device
+from linearize.model.model import Model
 from linearize.scoring.network.layout import RESERVED_ROWS
 from linearize.scoring.network.scorer import NetworkScorer
 from linearize.storage.model_file import Part
 from linearize.training.checkpoint import Checkpoint
 from linearize.training.epochs import Progress
-from linearize.treebank.trees import Tree
-from .corpus import Source, TrainingCorpus
+from .corpus import TrainingCorpus
 from .examples import Examples
-from .fitting import Fitting
+from .fitting import Fitting, workers
 from .module import Pointer
-from .reading import read_corpus
-from .recipes import Recipe, recipe_for
+from .recipes import Recipe
+from .vocabulary import choose_vocabulary
 
 logger = logging.getLogger(__name__)
 
 STATE = "network fitting"  # the checkpoint's part
-MIN_ROUNDS = 10
-MAX_ROUND = 30_000_000  # words
-FINALE = 0.1  # In this last share of the rounds, a source's weight is multiplied by its emphasis.
-GENTLER = 0.5  # The learning rates are multiplied by this when a trained network is trained further.
+MIN_ROUNDS, ROUND = 10, 1_000_000  # A round has about this many words, if that makes enough rounds.
+FINALE = 0.1  # In this last share of the training, a source's weight is multiplied by its emphasis.
+COOL_DOWN = 0.8  # The learning rates fall to zero during this last share.
+THREAD_BATCH, MIN_BATCHES = 1024, 4  # A step is cut into batches of at most so many words, and into at least so many.
 
 
 class Learning:
-    def __init__(self, device: str | None, epochs: float | None, seed: int, start: NetworkScorer | None) -> None:
-        """If training continues from the network `start`, that network's size and vocabulary are kept."""
-        self.device, self.epochs, self.seed, self.start = find_device(device), epochs, seed, start
-
-    def run(
+    def __init__(
         self,
-        sources: Sequence[Source],
-        trees: Sequence[Tree],
-        progress: Progress,
-        checkpoint: Checkpoint,
-        recipe: Recipe | None = None,
-    ) -> tuple[NetworkScorer, dict[str, Any]]:
-        """Return the trained network, which has no weighting for any engine yet, and the record of its training."""
-        known = self.start.arrays["keys"] if self.start else None
-        corpus, keys = read_corpus([source.sentences for source in sources], trees, known)
-        recipe = recipe or recipe_for(len(corpus.words))
-        sizes = np.bincount(corpus.sources, corpus.lengths, len(sources))
-        epochs, shape = self.epochs or recipe.epochs, recipe.shape._replace(rows=RESERVED_ROWS + len(keys))
-        words = epochs * sum(size * source.weight for size, source in zip(sizes, sources, strict=True))
-        passes = count_passes(sources, epochs, max(MIN_ROUNDS, int(words / MAX_ROUND)))
-        torch.manual_seed(self.seed)
-        network = Pointer(self.start.shape if self.start else shape, recipe.dropout)
-        if self.start:
-            network.restore(self.start.arrays)
-            recipe = recipe._replace(matrix_rate=GENTLER * recipe.matrix_rate, table_rate=GENTLER * recipe.table_rate)
-        fitting = Fitting(network.to(self.device), Examples(corpus, self.device), recipe, recipe.batch(words))
-        losses = self.fit(fitting, corpus, passes, progress, checkpoint)
-        record = {
-            "words": len(corpus.words),
-            "words_read": round(words),
-            "continued": bool(self.start),
-            "loss": losses[-1],
-        }
-        return NetworkScorer(network.shape, {**network.export(), "keys": keys}, {}), record
-
-    def fit(
-        self,
-        fitting: Fitting,
         corpus: TrainingCorpus,
-        passes: list[list[float]],
-        progress: Progress,
-        checkpoint: Checkpoint,
-    ) -> list[float]:
-        """Return each round's loss, in nats per word."""
-        losses, rounds = list[float](), len(passes) - 1
-        if STATE in checkpoint.parts:
-            losses = checkpoint.parts[STATE].settings["losses"]
-            fitting.restore(checkpoint.parts[STATE].arrays)
-        for turn in range(len(losses), rounds):
-            started, title = perf_counter(), f"network round {turn + 1}/{rounds}"
-            random = Random(f"{self.seed} {turn}")
-            torch.manual_seed(random.getrandbits(32))
-            batches = corpus.plan(passes[turn], passes[turn + 1], fitting.batch, abs(self.seed), turn)
-            loss, words = torch.zeros((), device=self.device), 0
-            shown = iter(progress(range(sum(map(len, batches))), title))  # it counts sentences
-            for index, batch in enumerate(batches):
-                loss += fitting.step(batch, (turn + (index + 0.5) / len(batches)) / rounds, random)
-                words += int(corpus.lengths[batch].sum())
-                deque(islice(shown, len(batch) + (batch is batches[-1])), maxlen=0)
-            losses.append(round(float(loss) / max(words, 1), 3))
-            checkpoint.parts[STATE] = Part({"losses": losses}, fitting.pack())
+        model: Model,
+        recipe: Recipe,
+        start: NetworkScorer | None,
+        seed: int,
+        device: torch.device,
+    ) -> None:
+        """The `model` labels the text. If there is a network to `start` from, it keeps its size."""
+        self.corpus, self.recipe, self.seed = corpus, recipe, seed
+        self.vocabulary = choose_vocabulary(corpus, start and start.vocabulary)
+        shape = (start.shape if start else recipe.shape)._replace(rows=RESERVED_ROWS + len(self.vocabulary.keys))
+        torch.manual_seed(seed)
+        self.module = Pointer(shape, len(self.vocabulary.insertable))
+        if start:
+            self.module.restore(start, self.vocabulary)
+        self.fitting = Fitting(self.module.to(device), Examples(corpus, self.vocabulary, model), recipe)
+        self.rounds = max(MIN_ROUNDS, self.words_read(1) // ROUND)
+        self.losses = list[float]()  # of each round that is done, in nats per word
+
+    def words_read(self, done: float) -> int:
+        return self.corpus.count_words(self.corpus.passes(self.recipe.epochs, done, FINALE))
+
+    def network(self) -> NetworkScorer:
+        """As it is now, and with no weighting for any engine."""
+        return NetworkScorer(self.module.shape, self.vocabulary, self.module.export())
+
+    def run(self, progress: Progress, checkpoint: Checkpoint) -> Iterator[float]:
+        """Do the rounds that `losses` lacks, and yield after each the share of the training that is done."""
+        if STATE in checkpoint.parts and len(checkpoint.parts[STATE].settings["losses"]) >= len(self.losses):
+            self.losses = checkpoint.parts[STATE].settings["losses"]
+            self.fitting.restore(checkpoint.parts[STATE].arrays)
+        for turn in range(len(self.losses), self.rounds):
+            started, title = perf_counter(), f"network round {turn + 1}/{self.rounds}"
+            self.losses.append(self.fit_round(turn, progress, title))
+            checkpoint.parts[STATE] = Part({"losses": self.losses}, self.fitting.pack())
             checkpoint.save()
-            logger.info(f"{title}: {perf_counter() - started:.1f} s, loss {losses[-1]:.3f}")
-        return losses
+            logger.info(f"{title}: {perf_counter() - started:.1f} s, loss {self.losses[-1]:.3f}")
+            yield (turn + 1) / self.rounds
 
-
-def count_passes(sources: Sequence[Source], epochs: float, rounds: int) -> list[list[float]]:
-    """How many passes over each source are done before each round, and after the last."""
-    finale = round((1 - FINALE) * rounds)
-    return [
-        [(turn + max(0, turn - finale) * (each.emphasis - 1)) * each.weight * epochs / rounds for each in sources]
-        for turn in range(rounds + 1)
-    ]
+    def fit_round(self, turn: int, progress: Progress, title: str) -> float:
+        before, after = (self.corpus.passes(self.recipe.epochs, each / self.rounds, FINALE) for each in (turn, turn + 1))
+        count = max(MIN_BATCHES, self.recipe.batch // THREAD_BATCH)
+        batches = self.corpus.plan(before, after, self.recipe.batch // count, abs(self.seed))
+        random, loss, words = Random(f"{self.seed} {turn}"), 0.0, 0
+        shown = iter(progress(range(sum(map(len, batches))), title))  # It counts sentences.
+        with workers() as pool:
+            for first in range(0, len(batches), count):
+                step, left = batches[first : first + count], 1 - (turn + first / len(batches)) / self.rounds
+                nats, size = self.fitting.step(step, min(1, left / COOL_DOWN), random, pool)
+                loss, words = loss + nats, words + size
+                deque(islice(shown, sum(map(len, step))), maxlen=0)
+        deque(shown, maxlen=0)
+        return round(loss / max(words, 1), 3)

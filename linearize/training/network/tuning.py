@@ -1,38 +1,60 @@
-"""Finding the network's weight for each engine on held-out sentences."""
+"""Finding, on held-out sentences, the network's weight and its calibration for each engine and kind of input."""
 
 import logging
-from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise, product
 from math import hypot
 from random import Random
+from typing import NamedTuple
 
-from linearize.core.budget import Budget
-from linearize.core.sentence import Sentence
+from linearize.completion.keywords.function_words import RELATIVE, class_of
+from linearize.completion.keywords.proposer import KEYWORDS
+from linearize.core.errors import InputError
+from linearize.core.sentence import Sentence, Word
 from linearize.core.steps import run_alone
 from linearize.core.tuning import Weighting
-from linearize.encoding._bag import Bag
-from linearize.encoding.task import Task
-from linearize.engines.base import Engine
+from linearize.encoding.task import Result
 from linearize.evaluation.report import corpus_bleu
-from linearize.language._language import Language
-from linearize.pipeline.scorers import discounted
-from linearize.scoring.network.scorer import NetworkScorer
+from linearize.jobs.completing import CompleteJob
+from linearize.jobs.ordering import OrderJob
+from linearize.model.model import Model
+from linearize.model.parts import ENGINES, INFLECTOR, INSERTER, NETWORK, PARSER
+from linearize.pipeline.prepare import Item
+from linearize.pipeline.scorers import case_of
+from linearize.scoring.confidence import Calibration
+from linearize.treebank.alternatives import Alternatives
 from linearize.treebank.scrambling import Setting, hide, shuffle
+from linearize.treebank.trees import Tree
 
 logger = logging.getLogger(__name__)
 
 MAX_HELD_OUT, HELD_OUT_SHARE = 400, 0.05
 HELD_OUT_RUN = 20  # neighbouring sentences share their rare words, so they are held out together
-MAX_TRIED = 1000  # sentences
+CLEAR_GAIN = 1.5  # standard deviations
+MIN_CALIBRATED = 50  # sentences
+MAX_KEYWORD_LENGTH = 20
 BAG, LABELLED = Setting(0, 0), Setting(1, 1, 1)
-# For each engine, the input setting to tune on and the candidate weightings.
-TRIALS = {
-    "beam": (BAG, [Weighting(weight, 32, 8 + 2 * weight) for weight in (0.5, 1, 2, 4)]),
-    "tree": (LABELLED, [Weighting(weight, 8, 8) for weight in (0.5, 1, 2, 4)]),
-    "best-first": (BAG, [Weighting(weight, 8) for weight in (0.1, 0.5)]),
-    "grammar": (LABELLED, [Weighting(weight, 8) for weight in (1.5, 6)]),
+TREES = LABELLED, Setting(1, 1), Setting(1, 0.9, 1), Setting(1, 1, 1, choices=1)
+PARTIAL = Setting(1, 0), Setting(0.5, 0.5), Setting(0, 0, choices=1), Setting(0.5, 0.5, choices=1)
+SETTINGS = {"auto": (BAG, *PARTIAL, *TREES), "beam": TREES[:2], "best-first": (BAG,), "grammar": (LABELLED,)}
+CANDIDATES = {
+    "beam": [Weighting(weight, 32, 8 + 2 * weight) for weight in (0.5, 1, 2, 4)],
+    "tree": [Weighting(weight, 8, 8) for weight in (0.5, 1, 2, 4)],
+    "best-first": [Weighting(weight, 8) for weight in (0.1, 0.5)],
+    "grammar": [Weighting(weight, 8) for weight in (1.5, 6)],
+    KEYWORDS: [Weighting(bonus, 16, 8) for bonus in (0.1, 0.5, 1)],
 }
+UNCALIBRATED = Calibration(0, ())
+
+Outputs = tuple[list[str], list[Result]]  # texts and their results, best first
+
+
+class Trial(NamedTuple):
+    reference: str
+    order: Callable[[], Outputs]  # with the weighting that the network has at the time
 
 
 def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
@@ -43,38 +65,72 @@ def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Senten
     return kept, [sentence for index, sentence in enumerate(sentences) if index % period < run]
 
 
-def tune(
-    network: NetworkScorer, engines: Sequence[Engine], language: Language, held_out: Sequence[Sentence], seed: int
-) -> dict[str, Weighting]:
-    """The best weighting of the network for each engine that it helps."""
-    random, tunings = Random(seed), {}
-    sentences = random.sample(held_out, min(len(held_out), MAX_TRIED))
-    references = [sentence.text for sentence in sentences]
-    for engine in engines:
-        setting, candidates = TRIALS[engine.name]
-        inputs = [shuffle(hide(sentence.words, setting, random), random) for sentence in sentences]
-        tasks = [Task(words, Bag(words, language), Budget(), {}) for words in inputs]
-        plain = order_all(engine, tasks)
-        outputs = {
-            each: order_all(engine, [with_network(task, network, each) for task in tasks]) for each in candidates
-        }
-        best = max(candidates, key=lambda each: sum(map(count_right_pairs, references, outputs[each])))
+def list_trials(model: Model, held_out: Sequence[Tree], trees: Sequence[Tree], seed: int) -> dict[str, list[Trial]]:
+    """Shuffled inputs, by the case that the model takes them as. The training `trees` supply the choices."""
+    random, alternatives, trials = Random(seed), Alternatives(trees), defaultdict(list)
+    engines = [name for name in SETTINGS if name == "auto" or ENGINES[name] in model]
+    for engine, settings in [(name, SETTINGS[name]) for name in engines] if PARSER in model else [("auto", [BAG])]:
+        job = OrderJob(model, {"engine": engine})
+        for setting, tree in product(settings, held_out):
+            words = hide(alternatives.with_choices(tree, setting.choices, random), setting, random)
+            item = job.prepare(Sentence(shuffle(words, random)))
+            with suppress(InputError):  # None of the model's engines may take such input.
+                orderer, task = job.begin(item)
+                trials[case_of(orderer.name, task.bag)].append(Trial(Sentence(tree).text, partial(order, job, item)))
+    if INSERTER in model and model[NETWORK].vocabulary.classes:
+        for tree in held_out:
+            keywords = [Word(word.form) for word in tree if class_of(word, False) in (None, RELATIVE)]
+            if keywords and len(tree) <= MAX_KEYWORD_LENGTH:
+                trials[KEYWORDS].append(Trial(Sentence(tree).text, partial(complete, model, shuffle(keywords, random))))
+    return trials
+
+
+def order(job: OrderJob, item: Item) -> Outputs:
+    _, task, search = job.search(item, 1)
+    results = run_alone(search)
+    return [" ".join(result.forms(task.words)) for result in results], results
+
+
+def complete(model: Model, keywords: Sequence[Word]) -> Outputs:
+    """Only the network's search has results to give."""
+    job = CompleteJob(model, {}, 1, OrderJob)
+    results, offered = run_alone(job.keywords.search(keywords, [0] * len(keywords), job.budget, 1))
+    texts = [" ".join(model[INFLECTOR].with_first_capital(result.forms(offered))) for result in results]
+    return texts, results
+
+
+def tune(model: Model, trials: Mapping[str, Sequence[Trial]]) -> None:
+    """Give the model's network the best weighting for each case in which it helps, and calibrate it there."""
+    weightings = model[NETWORK].weightings
+    for case, tried in trials.items():
+        references, outputs = [trial.reference for trial in tried], {}
+        plain = best_texts(tried)
+        for weightings[case] in CANDIDATES[case.partition(",")[0]]:
+            outputs[weightings[case]] = best_texts(tried)
+        best = weightings[case] = max(outputs, key=lambda each: sum(map(count_right_pairs, references, outputs[each])))
         if is_clear_gain(references, plain, outputs[best]):
-            tunings[engine.name] = best
             change = f"from {corpus_bleu(references, plain):.1f} to {corpus_bleu(references, outputs[best]):.1f}"
-            logger.info(f"network: weight {best.weight} for the {engine.name} engine; held-out BLEU goes {change}")
+            logger.info(f"network ({case}): weight {best.weight}; held-out BLEU goes {change}")
+            calibrate(model, case, tried)
         else:
-            cause = f"it does not help on {len(sentences)} held-out sentences"
-            logger.warning(f"network: no weight for the {engine.name} engine, as {cause}; give more --text")
-    return tunings
+            del weightings[case]
+            logger.info(f"network ({case}): no weight, as it does not help on {len(tried)} held-out sentences")
+    if not weightings:
+        logger.warning("the network helps with no input, so it will not be used; give more --text")
 
 
-def order_all(engine: Engine, tasks: Sequence[Task]) -> list[str]:
-    return [" ".join(run_alone(engine.order(task, 1))[0].forms(task.words)) for task in tasks]
+def calibrate(model: Model, case: str, trials: Sequence[Trial]) -> None:
+    """With too few sentences, there is no confidence."""
+    if len(trials) >= MIN_CALIBRATED:
+        calibrations = model[NETWORK].calibrations
+        calibrations[case] = UNCALIBRATED  # Searches hand on their rivals only if there is a calibration.
+        found = [(trial.reference, *trial.order()) for trial in trials]
+        lists = ((results, texts.index(right) if right in texts else None) for right, texts, results in found)
+        calibrations[case] = Calibration.fit(lists)
 
 
-def with_network(task: Task, network: NetworkScorer, weighting: Weighting) -> Task:
-    return task._replace(scorers=[discounted(network, weighting, task.bag, task.tuning)])
+def best_texts(trials: Sequence[Trial]) -> list[str]:
+    return [trial.order()[0][0] for trial in trials]
 
 
 def count_right_pairs(reference: str, output: str) -> int:
@@ -82,7 +138,7 @@ def count_right_pairs(reference: str, output: str) -> int:
 
 
 def is_clear_gain(references: Sequence[str], before: Sequence[str], after: Sequence[str]) -> bool:
-    """Whether the gain in correct bigrams exceeds one standard deviation of what chance would give."""
+    """Whether the gain in correct bigrams exceeds what chance would often give to the best of a few weights."""
     triples = zip(references, before, after, strict=True)
     gains = [count_right_pairs(text, new) - count_right_pairs(text, old) for text, old, new in triples]
-    return sum(gains) > hypot(*gains)
+    return sum(gains) > CLEAR_GAIN * hypot(*gains)
