@@ -14,7 +14,7 @@ from linearize import Linearizer, Sentence
 from linearize.completion.trees.deep import deep_tree, paired_examples
 from linearize.completion.trees.nodes import REALISED, as_features, only
 from linearize.completion.trees.vocabulary import Vocabulary
-from linearize.english.clauses import with_english
+from linearize.english.learnt import with_english
 from linearize.treebank.trees import gold_trees
 from . import results
 from .clauses import clauses

@@ -56,7 +56,7 @@ def at_width(model: Linearizer, treebank: Treebank, width: int, network: bool) -
 def arithmetic(model: Linearizer, sentences: list[Sentence], instruction_set: str) -> Values:
     """The time is that of the whole network, with its work in floats."""
     given, random, count, seconds = model.model[NETWORK], Random(SEED), 0, 0.0
-    network = NetworkScorer(given.shape, given.arrays, given.weightings, instruction_set)
+    network = NetworkScorer(given.shape, given.vocabulary, given.arrays, instruction_set)
     for sentence in sentences:
         task = task_for(model, sentence, Budget())
         paths = [random.sample(range(FORMS, FORMS + len(sentence)), len(sentence)) for _ in range(ORDERS)]

@@ -4,18 +4,19 @@ import logging
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .batch.commands import correct_file, order_file, score_file
+from .batch.commands import correct_file, order_file, rewrite_file, score_file
 from .batch.run import Summary
 from .core.errors import InputError, ModelError, SetupError
 from .core.sentence import AppliedRule, Ordering, Sentence, Word
 from .engines.grammar.rules import Rule
 from .formats import read, read_nbest, write
-from .linearizer import Linearizer, load, order
+from .linearizer import Linearizer, load, order, parse, rewrite
 from .treebank.scrambling import scramble
 
 if TYPE_CHECKING:
     from .evaluation.report import Comparison, Evaluation, Scores, evaluate
     from .jobs.correcting import Correction, Move
+    from .jobs.rewriting import Parse
     from .jobs.scoring import Appraisal
     from .training.recipe import train
 else:
@@ -23,6 +24,7 @@ else:
     _DEFERRED = {
         ".evaluation.report": ("Comparison", "Evaluation", "Scores", "evaluate"),
         ".jobs.correcting": ("Correction", "Move"),
+        ".jobs.rewriting": ("Parse",),
         ".jobs.scoring": ("Appraisal",),
         ".training.recipe": ("train",),
     }
@@ -48,6 +50,7 @@ __all__ = [
     "ModelError",
     "Move",
     "Ordering",
+    "Parse",
     "Rule",
     "Scores",
     "Sentence",
@@ -59,8 +62,11 @@ __all__ = [
     "load",
     "order",
     "order_file",
+    "parse",
     "read",
     "read_nbest",
+    "rewrite",
+    "rewrite_file",
     "score_file",
     "scramble",
     "train",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from .core._word import Word, choose
+from .core.changes import Changes
 from .core.errors import InputError
 from .core.lazy import Lazy
 from .core.options import Options
@@ -26,6 +27,7 @@ from .storage.model_folder import ModelFolder
 if TYPE_CHECKING:
     from .engines.grammar.rules import Rule
     from .jobs.correcting import Correction
+    from .jobs.rewriting import Parse
     from .jobs.scoring import Appraisal
 
 DATA = Path(__file__).parent / "data"
@@ -175,6 +177,30 @@ class Linearizer:
 
         return run(CorrectJob(self.model, margin), sentences, jobs=jobs, scheduler=scheduler, on_error=on_error)
 
+    def parse(self, words: SentenceLike) -> "Parse":
+        """English text with its tree, which the model makes unless it is given. `change` on the result rewrites it."""
+        return self.rewrite(words)
+
+    def rewrite(self, words: SentenceLike, **changes: Unpack[Changes]) -> "Parse":
+        """The text with the main clause of each sentence changed, and all else as it came."""
+        from .jobs.rewriting import RewriteJob
+
+        return run_one(RewriteJob(self.model, changes), words)
+
+    def rewrite_many(
+        self,
+        sentences: Iterable[SentenceLike],
+        *,
+        jobs: int = 1,
+        scheduler: Any = None,
+        on_error: str = "stop",
+        **changes: Unpack[Changes],
+    ) -> "Iterator[Parse]":
+        """`rewrite` for each sentence, as `order_many` does `order`."""
+        from .jobs.rewriting import RewriteJob
+
+        return run(RewriteJob(self.model, changes), sentences, jobs=jobs, scheduler=scheduler, on_error=on_error)
+
     def rules(self, *, tag: str | None = None, label: str | None = None, coarse: bool = False) -> "list[Rule]":
         """The grammar's rules, most frequent first; on request, only those that mention a tag or a label."""
         listing = self.model[GRAMMAR].rules.listing(fine=not coarse)
@@ -214,3 +240,13 @@ def load(path: FilePath | None = None, *, lm: FilePath | None = None, device: st
 def order(words: SentenceLike, **options: Unpack[Options]) -> Ordering:
     """`Linearizer.order` with the bundled English model."""
     return load().order(words, **options)
+
+
+def parse(words: SentenceLike) -> "Parse":
+    """`Linearizer.parse` with the bundled English model."""
+    return load().parse(words)
+
+
+def rewrite(words: SentenceLike, **changes: Unpack[Changes]) -> "Parse":
+    """`Linearizer.rewrite` with the bundled English model."""
+    return load().rewrite(words, **changes)

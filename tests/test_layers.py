@@ -14,7 +14,7 @@ PACKAGE = Path(__file__).parents[1] / "linearize"
 # From the top down. Folders on one line know nothing of each other.
 LAYERS = """
     __main__
-    cli __init__
+    cli __init__ phrases
     batch training
     evaluation
     linearizer
@@ -30,18 +30,23 @@ LAYERS = """
     encoding
     language
     treebank formats
-    storage english.words
+    storage english.words english.grammar
     core
 """
 DEPTHS = {name: depth for depth, line in enumerate(LAYERS.splitlines()) for name in line.split()}
 IMPORT = re.compile(r"^ *(?:from|c?import) +(linearize\b[\w.]*|\.[\w.]*)", re.MULTILINE)
 
 
+def layer_of(name):
+    first_two = ".".join(name.split(".")[:2])
+    return first_two if first_two in DEPTHS else name.partition(".")[0] or "__init__"
+
+
 def upward_imports(path, source):
     source = re.sub(r"(?ms)^if TYPE_CHECKING:.*?^\n", "", source)  # The table of parts names their types.
     package, own = ".".join(["linearize", *path.parent.parts]), path.parts[0].partition(".")[0]
     names = [resolve_name(name, package).removeprefix("linearize").lstrip(".") for name in IMPORT.findall(source)]
-    targets = [name if name in DEPTHS else name.partition(".")[0] or "__init__" for name in names]
+    targets = [layer_of(name) for name in names]
     return [target for target in targets if target != own and DEPTHS[target] <= DEPTHS[own]]
 
 

@@ -8,6 +8,7 @@ import logging
 import math
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 import click
 
@@ -68,9 +69,13 @@ def main(
 ) -> None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     deadline, file = monotonic() + 60 * minutes, None if anew else ModelFile.read(part)
-    start = file and file.unpack(NetworkScorer.name, NetworkScorer.unpack)
-    record = file.record[NetworkScorer.name] if file else {"words_read": 0}
-    schedule = record.get("schedule") or {"epochs": epochs, "words_before": record["words_read"], "losses": []}
+    start = file.unpack(NetworkScorer.name, NetworkScorer.unpack) if file else None
+    record: dict[str, Any] = file.record[NetworkScorer.name] if file else {"words_read": 0}
+    schedule: dict[str, Any] = record.get("schedule") or {
+        "epochs": epochs,
+        "words_before": record["words_read"],
+        "losses": [],
+    }
     corpus, earlier = read_corpus(data), schedule["words_before"]
     recipe = recipe_for(len(corpus.words), schedule["epochs"], is_continued=earlier > 0)
     # With the words read before as its seed, each schedule takes the sentences in an order of its own.

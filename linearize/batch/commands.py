@@ -1,4 +1,4 @@
-"""What `linearize order`, `score` and `correct` do: each makes its job, and says how a result is written."""
+"""What `linearize order`, `score`, `correct` and `rewrite` do: each makes its job, and says how a result is written."""
 
 import logging
 import math
@@ -6,6 +6,7 @@ import os
 from typing import TYPE_CHECKING, Any, Unpack
 
 from linearize.core.budget import MAX_WIDTH
+from linearize.core.changes import Changes
 from linearize.core.errors import OptionError, require_count, skips
 from linearize.core.options import Options
 from linearize.core.sentence import Ordering, error_at
@@ -23,11 +24,13 @@ from .run import Progress, Running, Summary, run_file
 
 if TYPE_CHECKING:
     from linearize.jobs.correcting import Correction
+    from linearize.jobs.rewriting import Parse
     from linearize.jobs.scoring import Appraisal
 
 logger = logging.getLogger(__name__)
 
 LINES_OR_JSON = {name: WRITERS[name] for name in ("text", "jsonl")}
+REWRITTEN = {name: WRITERS[name] for name in ("text", "conllu", "jsonl")}
 
 
 def order_file(
@@ -125,8 +128,37 @@ def correct_file(
     return run_file(job, rendered, files, Running(resume, jobs, on_error, progress), keeps_lines=True)
 
 
+def rewrite_file(
+    path: FilePath = STANDARD_STREAM,
+    output: FilePath = STANDARD_STREAM,
+    *,
+    model: Linearizer | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    to: str | None = None,
+    resume: bool = False,
+    jobs: int = 1,
+    on_error: str = "stop",
+    progress: Progress | None = None,
+    **changes: Unpack[Changes],
+) -> Summary:
+    """Write each sentence of a file with its main clause changed, or as it came if it cannot take the changes."""
+    from linearize.jobs.rewriting import RewriteJob
+
+    files, skip = Files(path, output, format, encoding, output_format(output, to, REWRITTEN)), skips(on_error)
+
+    def rendered(found: "Parse", number: int) -> tuple[int, str]:
+        if files.to != "conllu":
+            return written(found, number, files.to, skip, "", refusal=found.refusal)
+        text, skipped = render(files.to, found.as_written(), number, skip)
+        return SKIPPED if skipped else DONE, text
+
+    job = RewriteJob((model or load()).model, changes)
+    return run_file(job, rendered, files, Running(resume, jobs, on_error, progress), keeps_lines=True)
+
+
 def written(
-    found: "Appraisal | Correction", number: int, to: str, skip: bool, prefix: str, **fields: Any
+    found: "Appraisal | Correction | Parse", number: int, to: str, skip: bool, prefix: str, **fields: Any
 ) -> tuple[int, str]:
     """The status and the line for a result: its text after the `prefix`, or JSON with the `fields`."""
     if to == "text" and not found.error and any(mark in found.text for mark in "\n\r\0"):

@@ -43,7 +43,7 @@ phrases = click.option("--phrases", is_flag=True, help="Make each base noun phra
 seed = click.option("--seed", default=0, show_default=True, help="Seed of the random choices.")
 model = click.option("-m", "--model", metavar="MODEL", help="Model file.  [default: the bundled English model]")
 network = click.option(
-    "--network/--no-network", default=None, help="Use the model's neural network.  [default: except for full trees]"
+    "--network/--no-network", default=None, help="Use the model's neural network.  [default: wherever it helps]"
 )
 lm = click.option("--lm", metavar="NAME_OR_FOLDER", help="A causal language model, from Hugging Face or a folder.")
 device = click.option(

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from linearize.core.sentence import Word
+from linearize.core.sentence import Spaced, Word
 
 ADDED = "Added=Yes"  # the MISC of an added word
+GUESSED = "Guessed=Yes"  # It stands in for that while the network may still choose another word, or none.
 
 
 class Draft(NamedTuple):
@@ -23,6 +24,9 @@ class Draft(NamedTuple):
     warnings: Sequence[tuple[int, str]] = ()  # each with the index of its word
     order: list[int] | None = None  # the indices of all the words, if the proposer has ordered them too
     confidence: float | None = None  # in that order
+    is_inflected: bool = False  # whether its forms are final
+    space: Callable[[Sequence[str]], Sequence[Spaced] | None] = lambda _: None  # None asks the detokenizer.
+    is_unchanged: bool = False  # whether it is the given sentence, which lacks nothing
 
 
 def marked(word: Word, given: int) -> Word:

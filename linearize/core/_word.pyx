@@ -22,10 +22,12 @@ cdef class Word:
     `lin` = k, or -k, makes it the k-th word so marked on the right, or the left, of its head.
     `position` is its place in the output, from 1, or from the end if negative.
     It comes somewhere `before` the words with those numbers, which count as `head` does.
+    In place of heads, a word may list its dependents as `children`; those with one label then keep that order.
     """
 
     def __init__(self, form="", *, upos=None, xpos=None, head=None, label=None, lemma=None, feats=None, misc=None,
-                 input_id=None, phrase_head=None, choices=None, optional=None, lin=None, position=None, before=None):
+                 input_id=None, phrase_head=None, choices=None, optional=None, lin=None, position=None, before=None,
+                 children=None):
         if isinstance(choices, (list, tuple)):
             choices = tuple([Word(choice) if isinstance(choice, str) else choice for choice in choices])
             if form == "" and choices and isinstance(choices[0], Word):
@@ -37,6 +39,9 @@ cdef class Word:
         self.phrase_head, self.choices, self.lin = phrase_head, choices, lin
         self.optional = None if optional is False else optional
         self.position, self.before = position, tuple(before) or None if isinstance(before, (list, tuple)) else before
+        if isinstance(children, (list, tuple)):
+            children = tuple([Word(child) if isinstance(child, str) else child for child in children])
+        self.children = children
 
     def __repr__(self):
         return f"Word({', '.join([repr(self.form), *[f'{name}={value!r}' for name, value in given(self).items()]])})"
@@ -100,6 +105,13 @@ cdef Word copied(Word word):
     other.lemma, other.feats, other.misc, other.input_id = word.lemma, word.feats, word.misc, word.input_id
     other.phrase_head, other.choices, other.optional = word.phrase_head, word.choices, word.optional
     other.lin, other.position, other.before = word.lin, word.position, word.before
+    return other
+
+
+def as_dependent(Word word not None, label, lin=None, children=None):
+    """A nested word in a role, with its own children or with those."""
+    cdef Word other = copied(word)
+    other.label, other.lin, other.children = label, lin, children or word.children or ()
     return other
 
 

@@ -8,6 +8,7 @@ from os.path import basename
 from typing import Any, NamedTuple
 
 from ._faults import find_fault
+from ._nesting import flattened
 from ._table import Table
 from ._windows import find_conflict
 from ._word import MAX_WORDS, renumbered
@@ -43,6 +44,7 @@ class Markup(NamedTuple):
     other_orders: Sequence["Sentence"] = ()  # the rest of an n-best list on one line
     has_forms: bool = True  # The shared task's files have lemmas alone.
     line: str | None = None  # of text, as it came
+    text: str | None = None  # that the words of a parsed sentence were read from
     is_typed: bool | None = False  # whether the line is as people type it, and not tokenised; None if nobody said
     pieces: Sequence[Piece] | None = None  # of a typed line, from which a model makes its tokens
 
@@ -73,9 +75,11 @@ class Sentence:
     def __init__(self, words: str | Iterable[Word | str] | Parsed, *, id: Id = None) -> None:
         items = split_line(words) if isinstance(words, str) else parsed_words(words)
         markup = Markup(line=words, is_typed=None) if isinstance(words, str) else NO_MARKUP
+        if hasattr(words, "ents") and isinstance(text := getattr(words, "text", None), str):
+            markup = Markup(text=text)
         if items is None:
             raise InputError(f"a sentence is a string or a list of words, not {type(words).__name__}")
-        self._set([Word(word) if isinstance(word, str) else word for word in items], id, None, (), markup)
+        self._set(flattened([Word(word) if isinstance(word, str) else word for word in items]), id, None, (), markup)
 
     def _set(self, words: Sequence[Word], id: Id, source: str | None, lines: Sequence[int], markup: Markup) -> None:
         self.rows = words if isinstance(words, Table) else tuple(words)
@@ -188,6 +192,15 @@ def unconstrained(word: Word) -> Word:
     if word.optional or word.lin or word.position or word.before:
         return replace(word, optional=None, lin=None, position=None, before=None)
     return word
+
+
+def is_inflected(word: Word) -> bool:
+    """Whether the inflector may change the word.
+
+    It leaves a phrase alone, as the lemma is only that of the head word, unless the lemma has spaces too.
+    """
+    is_phrase = " " in word.form and word.phrase_head != 0 and " " not in (word.lemma or "")
+    return bool(word.lemma and word.lemma.strip()) and word.choices is None and not is_phrase
 
 
 def spaced_text(tokens: Iterable[Spaced]) -> str:

@@ -8,14 +8,14 @@ from linearize.core.writing import CLOSERS, DASHES, OPENERS, STOPS, UNSPACED
 from linearize.english.words import CLITICS
 
 PENN_MARKS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "``": '"', "''": '"'}
-PENN_MARKS |= {"`": "'"}
+PENN_MARKS |= {"`": "'"} | {penn.lower(): usual for penn, usual in PENN_MARKS.items()}
 PENN_ESCAPE = re.compile(r"\\(?=[/*])")
 # The marks that may close each opening quotation mark. Most of them can also open a quotation in some language.
 QUOTATIONS = {'"': '" ”', "“": '” "', "”": "”", "„": '“ ” "', "«": "»", "»": "«", "‹": "›", "›": "‹", "``": "'' \""}
 QUOTATIONS |= {"'": "' ’", "‘": "’ '", "‚": "‘ ’", "`": "' `"}
 LEFT, RIGHT, BOTH, FREE = "left", "right", "both", "free"  # the sides on which a token touches its neighbours
-LEANS_LEFT = re.compile(rf"[{re.escape(STOPS)}]+|[{re.escape(CLOSERS)}%‰’”]|''|-R[RSC]B-|{CLITICS}")
-LEANS_RIGHT = re.compile(rf"[{re.escape(OPENERS)}]|-L[RSC]B-")
+LEANS_LEFT = re.compile(rf"[{re.escape(STOPS)}]+|[{re.escape(CLOSERS)}%‰’”]|''|(?i:-R[RSC]B-)|{CLITICS}")
+LEANS_RIGHT = re.compile(rf"[{re.escape(OPENERS)}]|(?i:-L[RSC]B-)")
 CURRENCY = "Sc"  # a category of Unicode
 WITHOUT_SPACES = re.compile(f"[{UNSPACED}]")
 
@@ -29,10 +29,20 @@ def pair_quotations(forms: Sequence[str]) -> dict[int, str]:
         if opened and form in opened[-1]:
             leanings[index] = LEFT
             opened.pop()
+        elif is_measure_mark(forms, index):
+            continue
         elif form in QUOTATIONS and any(last.get(mark, 0) > index for mark in QUOTATIONS[form].split()):
             leanings[index] = RIGHT
             opened.append(QUOTATIONS[form].split())
     return leanings
+
+
+def is_measure_mark(forms: Sequence[str], index: int) -> bool:
+    """Whether a straight quote means inches or feet: it follows a number, as does the next one that could close it."""
+    if forms[index] not in ('"', "'") or not index or not forms[index - 1][-1].isdigit():
+        return False
+    closer = next((later for later in range(index + 1, len(forms)) if forms[later] == forms[index]), None)
+    return closer is None or forms[closer - 1][-1].isdigit()
 
 
 def list_leanings(forms: Sequence[str]) -> list[str]:

@@ -15,14 +15,14 @@ from . import elision
 from .base import Example, Finisher, fit
 from .capitals import tree_starts
 from .contractions import Contraction, Contractions, lowered, unbound
-from .conventions import PENN_MARKS, WITHOUT_SPACES, is_word, list_leanings, usual_spaces, without_penn
+from .conventions import PENN_MARKS, WITHOUT_SPACES, is_measure_mark, is_word, list_leanings, usual_spaces, without_penn
 from .gaps import (
     CONTRACTED,
     GAPS,
     SPACE,
     TIGHT,
-    describe,
     describe_pair,
+    describer,
     list_pairs,
     marks_spaces,
     read_gaps,
@@ -81,9 +81,10 @@ class Detokenizer(Finisher):
     def gap_examples(
         cls, words: Sequence[Word], gaps: Sequence[str], beside: Set[str] = frozenset()
     ) -> Iterator[Example]:
-        for features, pair, gap in zip(describe(words, gaps, cls.version), list_pairs(words), gaps, strict=False):
+        describe_gap = describer(words, gaps, cls.version)
+        for index, (pair, gap) in enumerate(zip(list_pairs(words), gaps, strict=False)):
             if not beside or not beside.isdisjoint(pair[:2]):
-                yield Example(features, GAPS, gap)
+                yield Example(describe_gap(index), GAPS, gap)
                 yield Example(describe_pair(*pair), GAPS, gap)
 
     def space_out(self, words: Sequence[Word]) -> list[Spaced]:
@@ -91,8 +92,9 @@ class Detokenizer(Finisher):
             words = elision.elide(words, self.elisions, self.weights)
         gaps: list[str] = []
         allowed = [GAPS] * len(words) if self.is_first_version else self.list_allowed(words)
-        for features, outcomes in zip(describe(words, gaps, self.weights.version), allowed, strict=False):
-            gaps.append(classify(self.weights, features, outcomes))
+        describe_gap = describer(words, gaps, self.weights.version)
+        for index, outcomes in zip(range(len(words) - 1), allowed, strict=False):
+            gaps.append(classify(self.weights, describe_gap(index), outcomes) if len(outcomes) > 1 else outcomes[0])
         tokens, start, written = [], 0, self.with_usual_marks(words)
         for end, gap in enumerate([*gaps, SPACE], 1):
             if gap != CONTRACTED:
@@ -124,12 +126,17 @@ class Detokenizer(Finisher):
             may_contract = self.contractions.allows(left, right)
             has_letters = (left.form[-1] + right.form[0]).isalnum()
             usual = [SPACE if space else TIGHT]
-            if (
+            if is_inner_hyphen(words, index) or is_inner_hyphen(words, index + 1):
+                yield [TIGHT]
+            elif (
                 index + 1 in starts
                 or (left.form in ".!?" and right.form.istitle())
                 or is_unseen[index]
                 or is_unseen[index + 1]
                 or (has_letters and not may_contract)
+                or (left.form == "," and right.form[0].isalpha())
+                or is_measure_mark(forms, index)
+                or is_measure_mark(forms, index + 1)
             ):  # The first two conditions find the start of a new sentence.
                 yield usual
             else:
@@ -162,6 +169,14 @@ class Detokenizer(Finisher):
         return with_capital(form) if joined[0].isupper() else form
 
 
+def is_inner_hyphen(words: Sequence[Word], index: int) -> bool:
+    """Whether the word is tagged as a hyphen, and joins a modifier to its head: well-known."""
+    if words[index].xpos != "HYPH" or not 0 < index < len(words) - 1:
+        return False
+    left, right = words[index - 1], words[index + 1]
+    return left.head == index + 2 and left.form.isalnum() and right.form.isalnum() and right.upos != "PROPN"
+
+
 def respelt(word: Word) -> Word:
     form = without_penn(word.form)
     return word if form == word.form else replace(word, form=form, lemma=word.lemma and without_penn(word.lemma))
@@ -176,7 +191,7 @@ def list_marks(sentences: Sequence[Sentence]) -> list[str]:
     counts = Counter(as_mark(word.form) for sentence in sentences for word in sentence)
     is_marked = any(map(marks_spaces, sentences))
     for penn, usual in PENN_MARKS.items():
-        if not is_marked or penn.isupper() or counts[penn] < MIN_PENN_SHARE * counts[usual]:
+        if not is_marked or penn[1:-1].isalpha() or counts[penn] < MIN_PENN_SHARE * counts[usual]:
             del counts[penn]
     return sorted(mark for mark, count in counts.items() if mark and count >= MIN_SIGHTINGS)
 

@@ -1,7 +1,7 @@
 """The gaps between words: how a treebank shows them, and the features by which a classifier decides them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -100,16 +100,17 @@ def with_curled_quotes(words: Sequence[Word]) -> list[Word]:
     return [word if word.form == form else replace(word, form=form) for word, form in zip(words, forms, strict=True)]
 
 
-def describe(words: Sequence[Word], gaps: Sequence[str], version: int) -> Iterator[bytes]:
-    """The features of each gap. They include the decision on the previous gap, so `gaps` is read lazily."""
+def describer(words: Sequence[Word], gaps: Sequence[str], version: int) -> Callable[[int], bytes]:
+    """What gives the features of the gap after a word. They include the previous decision, so `gaps` is read lazily."""
     if version >= 2:
         words = with_curled_quotes(words)
     shapes = [*(shape(word.form) for word in words), "", ""]
     forms = [word.form for word in words]
     small, leanings = [*map(str.lower, forms), "", ""], list_leanings(forms)
-    usual = usual_spaces(forms, leanings)
-    for index, (_, _, left_is_odd, right_is_odd) in enumerate(list_pairs(words)):
-        a, b = words[index], words[index + 1]
+    usual, pairs = usual_spaces(forms, leanings), list(list_pairs(words))
+
+    def describe(index: int) -> bytes:
+        a, b, (_, _, left_is_odd, right_is_odd) = words[index], words[index + 1], pairs[index]
         left, right = a.form.rpartition(" ")[2].lower(), b.form.partition(" ")[0].lower()
         left_shape, right_shape, previous = shapes[index], shapes[index + 1], gaps[index - 1] if index else None
         features: list[tuple[str | int | None, ...]] = [
@@ -149,4 +150,6 @@ def describe(words: Sequence[Word], gaps: Sequence[str], version: int) -> Iterat
                 (right, small[index + 2]),
                 (small[index - 1], left),
             ]
-        yield hash_features(features)
+        return hash_features(features)
+
+    return describe

@@ -7,12 +7,14 @@ Where there are several forms, a classifier chooses by the neighbouring words.
 import json
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Self
 
 from linearize.core._word import with_form
 from linearize.core.casing import cased_as, dotted_lower
-from linearize.core.sentence import Word
+from linearize.core.sentence import Word, is_inflected
+from linearize.english.grammar.agreement import settled
+from linearize.english.grammar.spelling import ruled_form
 from linearize.scoring._classifier import classify, hash_features
 from linearize.scoring._weights import Weights
 from linearize.storage.model_file import Part, as_array
@@ -28,7 +30,7 @@ from .forms.resolver import AgreementResolver
 from .forms.sounds import Sounds, learn_sound_forms
 from .forms.speller import Speller
 from .forms.suffixes import last_vowel, starts_with_vowel
-from .forms.tags import CACHED, TYPO, Tags, as_key, listed, tags_of
+from .forms.tags import CACHED, TYPO, Tags, as_key, features, listed, tags_of
 from .forms.tagset import Tagset
 
 CLITIC_MARKS = ("'", "\N{RIGHT SINGLE QUOTATION MARK}")
@@ -38,6 +40,7 @@ SILENT = 'h"«“(['  # These characters are often not pronounced.
 RECALLED = 20  # A contraction among this many preceding words makes another one likelier.
 REPEATS = 2  # The classifier has few training examples, so each is used this many times.
 GIVEN_LEAD = 4  # The classifier must prefer another form by this margin to replace the form in the input.
+ENGLISH_LEMMAS = ("the", "be", "have", "and", "of")  # A treebank with all of these gets the rules of English.
 COMPOSER = "suffixes."  # The prefix of the array names that hold the weights for composing suffixes.
 
 
@@ -60,6 +63,7 @@ class Inflector(Finisher):
             tagset = Tagset(table, tables["counts"], self.speller.paradigms.cells)
             self.resolver = AgreementResolver(tagset, Agreement(tables["agreement"]), self.key)
         self.spell = lru_cache(CACHED)(self.speller.forms if self.resolver else table.first_version)
+        self.is_english = bool(self.resolver) and all(lemma in table.tags_of for lemma in ENGLISH_LEMMAS)
         self.given = GivenForms(self.speller, self.spell)
 
     def pack(self) -> Part:
@@ -113,14 +117,17 @@ class Inflector(Finisher):
 
     def out_of_context(self, words: Sequence[Word], share: Callable[[str], float]) -> list[Word]:
         """The likeliest forms, by which to order the words. `share` gives a form's frequency in the model's text."""
-        in_text, tags = is_text(words), self.tags(words)
-        forms = [self.first_form(*each, in_text, share) for each in zip(words, tags, strict=True)]
+        in_text, tags = is_text(words), self.tags(ruled := self.with_rules(words))
+        forms = [self.first_form(*each, in_text, share) for each in zip(ruled, tags, strict=True)]
         changed = [index for index, word in enumerate(words) if forms[index].lower() != word.form.lower()]
         # Writers often go against agreement, as in "the team are". It is enforced only where something was edited.
         if in_text and all(self.fits_alone(words[index], share) for index in changed):
             for index in changed:
                 forms[index] = words[index].form
         return [written(word, form) if is_inflected(word) else word for word, form in zip(words, forms, strict=True)]
+
+    def with_rules(self, words: Sequence[Word]) -> Sequence[Word]:
+        return settled(words) if self.is_english else words
 
     def fits_alone(self, word: Word, share: Callable[[str], float]) -> bool:
         """Whether the word's form suits its own tags and features, regardless of agreement."""
@@ -151,7 +158,9 @@ class Inflector(Finisher):
         """
         forms, is_open, in_text = [word.form for word in words], list(map(is_inflected, given)), is_text(given)
         small = list(map(self.lower, forms))
-        for index, (word, tags) in enumerate(zip(words, self.tags(words), strict=True)):
+        ruled = self.with_rules([with_form(*each) for each in zip(words, (word.form for word in given), strict=True)])
+        ruled = [with_form(*each) for each in zip(ruled, forms, strict=True)]
+        for index, (word, tags) in enumerate(zip(ruled, self.tags(ruled), strict=True)):
             if not is_open[index] or not word.lemma:
                 continue
             outcomes, own = self.candidates(word, tags), small[index]
@@ -187,6 +196,10 @@ class Inflector(Finisher):
         if not is_inflected(word) or not self.speller.table.forms:
             return [self.lower(word.form)]
         lemma = self.key(word.lemma or "")
+        if self.is_english and (
+            form := ruled_form(word.lemma or "", tags[0], features(tags), partial(self.head_form, tags))
+        ):
+            return [form]
         if word.xpos is None and word.feats is None:
             agrees = tags[2] and self.key(word.form) in (lemma, *self.spell(lemma, tags))
             if not agrees:  # nothing asks for another form
@@ -200,6 +213,9 @@ class Inflector(Finisher):
         if len(forms) > 1 and len(listed(tags)) > len(listed(tags_of(word))):
             return [form for form in forms if not form.startswith(CLITIC_MARKS)] or forms
         return forms
+
+    def head_form(self, tags: Tags, lemma: str) -> str:
+        return lemma if self.given.is_base(tags) else min(self.spell(lemma, tags), key=is_clitic)
 
     def cased(self, form: str, word: Word) -> str:
         """Give `form` the capitals of the word's given form as far as the two match, or else those of its lemma."""
@@ -248,15 +264,6 @@ class Inflector(Finisher):
             is_informal = any(map(is_clitic, forms[max(0, index - RECALLED) : index]))
             facts += [(is_informal,), (len(words).bit_length(),), (forms[-1],), (index == 1, left)]
         return hash_features(facts)
-
-
-def is_inflected(word: Word) -> bool:
-    """Whether the inflector may change the word.
-
-    It leaves a phrase alone, as the lemma is only that of the head word, unless the lemma has spaces too.
-    """
-    is_phrase = " " in word.form and word.phrase_head != 0 and " " not in (word.lemma or "")
-    return bool(word.lemma and word.lemma.strip()) and word.choices is None and not is_phrase
 
 
 def is_clitic(form: str) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from linearize.core._nesting import MAX_DEPTH, TOO_DEEP, flattened
 from linearize.core._word import FIELDS, MAX_WORDS
 from linearize.core.errors import InputError, input_error
 from linearize.core.sentence import Markup, Ordering, Sentence, Word, located_sentence
@@ -45,10 +46,10 @@ def parse_orders(line: str, source: str, number: int) -> list[Sentence]:
             raise input_error(source, number, str(error)) from None
         return [located_sentence(words, id, source, (number,)) for words in lists]
     except RecursionError:  # in decoding, or in showing a bad value
-        raise input_error(source, number, "this nests deeper than Python's limit; give words, not a tree") from None
+        raise input_error(source, number, TOO_DEEP) from None
 
 
-def parse_line(line: str) -> tuple[list[list[Word]], str | int | None]:
+def parse_line(line: str) -> tuple[list[Sequence[Word]], str | int | None]:
     if line[0] == "[":
         raise InputError('this is a JSON array; give one object a line, like {"words": ["a", "b"]}')
     try:
@@ -69,13 +70,14 @@ def parse_line(line: str) -> tuple[list[list[Word]], str | int | None]:
     return lists, id
 
 
-def parse_words(record: Any) -> list[Word]:
+def parse_words(record: Any) -> Sequence[Word]:
     if not isinstance(record, dict) or not isinstance(record.get("words"), list):
         raise InputError('the line has no list of words; give an object like {"words": ["a", "b"]}')
-    return [parse_word(word, f"word {number}") for number, word in enumerate(record["words"][: MAX_WORDS + 1], 1)]
+    words = enumerate(record["words"][: MAX_WORDS + 1], 1)
+    return flattened([parse_word(word, f"word {number}") for number, word in words])
 
 
-def parse_word(word: Any, name: str, nested: bool = False) -> Word:
+def parse_word(word: Any, name: str, is_choice: bool = False, depth: int = 1) -> Word:
     if isinstance(word, str):
         return Word(word)
     if not isinstance(word, dict):
@@ -83,8 +85,13 @@ def parse_word(word: Any, name: str, nested: bool = False) -> Word:
     if unknown := word.keys() - WORD_KEYS:
         raise InputError(f"{name} has the key {min(unknown)!r}; use only {', '.join(WORD_KEYS)}")
     fields = {key: value for key, value in word.items() if value is not None}
-    if isinstance(choices := fields.get("choices"), list) and not nested:
-        fields["choices"] = [parse_word(choice, f"a choice of {name}", nested=True) for choice in choices]
+    if isinstance(choices := fields.get("choices"), list) and not is_choice:
+        fields["choices"] = [parse_word(choice, f"a choice of {name}", is_choice=True) for choice in choices]
+    if isinstance(children := fields.get("children"), list):
+        if depth > MAX_DEPTH:
+            raise InputError(TOO_DEEP)
+        below = name if depth > 1 else f"a word under {name}"
+        fields["children"] = [parse_word(child, below, depth=depth + 1) for child in children[: MAX_WORDS + 1]]
     if not fields.keys() & {"form", "lemma", "choices"}:
         raise InputError(f"{name} has no form; give a form, a lemma or choices")
     if isinstance(feats := fields.get("feats"), dict):

@@ -36,9 +36,9 @@ class OrderJob(Job[list[Ordering]]):
         engine, task = self.begin(item)
         return engine.name, task, engine.order(*shortened(task, count))
 
-    def as_ordered(self, item: Item, engine: str, order: list[int]) -> list[Ordering]:
+    def as_ordered(self, item: Item, engine: str, order: list[int]) -> Ordering:
         """An order that another search has found, finished."""
-        return self.conclude(item, engine, self.task_for(item), [Result(0, order)], 1)
+        return self.conclude(item, engine, self.task_for(item), [Result(0, order)], 1)[0]
 
     def conclude(self, item: Item, engine: str, task: Task, results: list[Result], count: int) -> list[Ordering]:
         """Up to `count` of the results, finished."""

@@ -14,9 +14,10 @@ from linearize.encoding.task import Result
 from linearize.scoring.scorer import Scorer
 from linearize.storage.model_file import ModelFile
 from linearize.storage.model_folder import ModelFolder
-from .parts import DETOKENIZER, ENGINES, LANGUAGE, NETWORK, PARSER, SCHEMES, SECOND, TUNING, Key
+from .parts import DETOKENIZER, ENGINES, INFLECTOR, LANGUAGE, NETWORK, PARSER, SCHEMES, SECOND, TUNING, Key
 
 if TYPE_CHECKING:
+    from linearize.english.forms import Forms
     from linearize.finishing.splitter import Splitter
 
 T = TypeVar("T")
@@ -75,6 +76,13 @@ class Model:
 
         return Splitter(self.language.share, self.get(DETOKENIZER))
 
+    @cached_property
+    def forms(self) -> "Forms":
+        """For a model of English."""
+        from linearize.english.forms import Forms
+
+        return Forms(self[INFLECTOR], self.language)
+
     def pretrained(self, name: str) -> Scorer:
         try:
             from linearize.scoring.pretrained.scorer import PretrainedScorer
@@ -98,7 +106,11 @@ class Model:
         bare, parser = [replace(unconstrained(word), head=None) for word in words], self[PARSER]
         if not parser.options["parses"]:
             return parser.tagged(bare, self.language)
-        return self.tree_of(bare, Result(0, list(range(len(bare)))))
+        return self.analyse(bare)
+
+    def analyse(self, words: Sequence[Word]) -> Sequence[Word]:
+        """Words that are in order, with the tags, features, heads and labels that they lack."""
+        return self[PARSER].annotate(words, self.language, Result(0, list(range(len(words)))), features=True)
 
     def tree_of(self, words: Sequence[Word], result: Result, work: float = math.inf) -> Sequence[Word]:
         """The words that come out, as a tree; from a model that knows no trees, with just what was given."""

@@ -165,7 +165,9 @@ class Trainer:
 
     def gold(self, tree: Tree) -> Gold:
         tags = [self.language.lexicon.tag_index(word.upos, word.xpos) for word in tree]
-        return Gold(tags, [word.head or 0 for word in tree], [word.label for word in tree], [word.feats for word in tree])
+        return Gold(
+            tags, [word.head or 0 for word in tree], [word.label for word in tree], [word.feats for word in tree]
+        )
 
     def dev_bleu(self, engine: Engine, dev: list[Sentence], settings: Sequence[Setting]) -> float:
         """BLEU on shuffled sentences that take the training settings in turn; every epoch sees the same input."""

@@ -22,7 +22,7 @@ from linearize.engines.best_first.selector import LexicalSelector
 from linearize.engines.grammar.engine import GrammarEngine
 from linearize.engines.parser.parser import Parser
 from linearize.engines.tree.engine import TreeEngine
-from linearize.english.clauses import with_english
+from linearize.english.learnt import with_english
 from linearize.finishing.detokenizer import Detokenizer
 from linearize.finishing.forms.lexicon import read_lexicon
 from linearize.finishing.inflector import Inflector
@@ -41,7 +41,7 @@ from linearize.treebank.trees import compacted, gold_trees
 from .checkpoint import Checkpoint
 from .epochs import Progress, Trainer, sample_for_parsing
 from .network.trainer import NetworkTrainer
-from .network.tuning import hold_out, tune
+from .network.tuning import hold_out
 from .raw_text import tokenized
 from .second_scheme import fit_second_scheme
 from .text_alone import borrow_sentences

@@ -25,7 +25,7 @@ class Gold(NamedTuple):
     tags: list[int]
     heads: list[int]
     labels: list[str | None]
-    feats: list[str | None]
+    feats: Sequence[str | None] = ()
 
     def label_indices(self, known: list[str]) -> list[int]:
         """The index of each word's label in `known`, or -1 if it is not there."""

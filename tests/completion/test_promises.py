@@ -90,9 +90,9 @@ def test_input_order_does_not_matter(english, words, seed):
 
 def test_no_time_gives_a_whole_sentence_as_a_fallback(english):
     words = [Word(lemma="bark", upos="VERB", feats="Tense=Fut", head=0), Word(lemma="it", label="nsubj", head=1)]
-    ordering = english.order(words, complete=True, timeout=0)
+    ordering = english.order([*words, Word("soon", label="advmod", head=1)], complete=True, timeout=0)
     assert ordering.fallback
-    assert sorted(ordering.text.lower().split()) == [".", "bark", "it", "will"]
+    assert sorted(ordering.text.lower().split()) == [".", "bark", "it", "soon", "will"]
 
 
 def test_threads_samples_and_pickles_keep_the_added_words(english):

@@ -121,7 +121,7 @@ def test_a_list_guesses_at_prepositions_but_never_changes_the_meaning(english):
         (chase("Tense=Pqp"), "Tense=Pqp"),
         (chase("Evident=Nfh|Tense=Past"), "Evident=Nfh"),
         (chase("Mood=Imp|Tense=Past"), "Tense=Past"),
-        (chase("Tense=Past", "can 1 aux AUX"), "Tense=Past"),
+        (chase("Tense=Fut", "can 1 aux AUX"), "Tense=Fut"),
         (chase("ClauseType=Int|Tense=Past", ". 1 punct PUNCT"), "ClauseType=Int"),
         (chase("Tense=Past", "the 3 det DET"), "Definite=Ind"),
         (chase("Tense=Past", w2={"position": 1}), "Definite=Def"),

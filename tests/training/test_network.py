@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from linearize.training.network.reading import read_corpus
 
 import linearize
 from linearize import ModelError, Word
@@ -18,7 +19,6 @@ from linearize.scoring.network.layout import ALTERNATIVE, OPTIONAL, RESERVED_ROW
 from linearize.scoring.network.scorer import NetworkScorer
 from linearize.training.network import recipes
 from linearize.training.network.corpus import Source
-from linearize.training.network.reading import read_corpus
 from tests.conftest import run
 
 torch = pytest.importorskip("torch")

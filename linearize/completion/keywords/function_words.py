@@ -1,4 +1,4 @@
-"""The classes of function words and marks, and which of them may be added to a sentence without changing its meaning."""
+"""The classes of function words and marks, and which of them can be added without changing the meaning."""
 
 from collections.abc import Sequence
 

@@ -12,12 +12,12 @@ from linearize.completion.draft import Draft, marked
 from linearize.core._windows import first_constrained
 from linearize.core._word import picked
 from linearize.core.budget import Budget, Steps
-from linearize.core.sentence import Sentence, Word
+from linearize.core.sentence import Sentence, Word, is_inflected
 from linearize.core.tuning import Tuning
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.finishing.forms.tags import features, tags_of
-from linearize.finishing.inflector import Inflector, is_inflected
+from linearize.finishing.inflector import Inflector
 from linearize.language._language import Language
 from linearize.scoring.network.scorer import NetworkScorer
 from linearize.scoring.scorer import Weighted

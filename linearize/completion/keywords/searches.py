@@ -45,7 +45,7 @@ def insert(
     biases += [weighting.weight if is_open[form] else -math.inf for form in offered]
     search = InsertionSearch(
         decoder,
-        np.array([biases], np.float32),
+        np.array([[biases], [biases]], np.float32),
         width=max(weighting.width, 2 * count),
         threshold=weighting.threshold if count == 1 else math.inf,
         most_inserted=min(MIN_INSERTED + INSERTED_PER_WORD * len(words), MAX_WORDS - len(words)),

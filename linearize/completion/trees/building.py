@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from linearize.core.sentence import Word
-from linearize.english.words import SUPPORT
 from linearize.finishing.inflector import FULL_FORM
 from .decisions import DEEP, Decisions
 from .nodes import (
@@ -13,12 +12,11 @@ from .nodes import (
     DraftNode,
     Features,
     FunctionWord,
-    Outcome,
     as_features,
     only,
     written,
 )
-from .vocabulary import CLAUSE, FINITE, INFINITIVE, VERBS
+from .vocabulary import CLAUSE, FINITE, VERBS
 
 CONTRACTING = ("AUX", "VERB", "PART")
 AGREEING = ("Person", "Number")
@@ -56,7 +54,7 @@ class Builder:
         A given auxiliary replaces the matching one of the chain. If it matches none, the given auxiliaries are left as
         they are.
         """
-        chain, places = supported_chain(node) if self.vocabulary.has_rules else node.chain, dict[int, int]()
+        chain, places = node.chain, dict[int, int]()
         for given in node.dependents(*AUXILIARIES):
             wanted = given.label, self.vocabulary.meaning(given)
             alike = (
@@ -130,7 +128,7 @@ class Builder:
                 lin=self.marks.get(index),
                 before=self.later.get(index),
                 phrase_head=0 if " " in lemma else None,
-                misc=self.misc(upos, label),
+                misc=FULL_FORM if upos in CONTRACTING and label != "case" and self.vocabulary.has_rules else None,
             )
             words.append(word)
         return words
@@ -155,27 +153,4 @@ class Builder:
             optional=word.optional,
             position=word.position,
             before=[*(word.before or ()), *self.later.get(node.index, ())],
-            misc=None if self.is_deep else self.misc(node.upos, node.label),
         )
-
-    def misc(self, upos: str | None, label: str | None) -> str | None:
-        return FULL_FORM if upos in CONTRACTING and label != "case" and self.vocabulary.has_rules else None
-
-
-def supported_chain(node: DraftNode) -> Outcome:
-    """The chain, with do-support for a given passive auxiliary such as `get`: `did not get fed`.
-
-    Such an auxiliary can neither take `not` nor open a question.
-    """
-    found = node.chain
-    needs_support = "negation" in found.order or "subject" in found.order
-    match found.function_words, node.dependents("aux"):
-        case [FunctionWord(label="aux:pass") as first], [given] if FINITE in first.feats and needs_support:
-            is_open = given.word.lemma and not (given.word.xpos or only(given.feats, *CLAUSE))
-            if given.label == first.label and given.lemma != first.lemma and is_open:
-                function_words = FunctionWord(SUPPORT, "AUX", "", first.feats, "aux"), first._replace(feats=INFINITIVE)
-                place = found.order.index("head") or len(found.order)
-                return found._replace(
-                    function_words=function_words, order=(*found.order[:place], "1", *found.order[place:])
-                )
-    return found

@@ -9,7 +9,7 @@ from linearize.finishing.forms.tags import CACHED
 from .choices import Key
 from .decisions import DEEP, UD, Decisions
 from .nodes import AUXILIARIES, NO_FEATURES, NOTHING, DraftNode, Features, FunctionWord, as_features, only, written
-from .vocabulary import CLAUSE, CLAUSE_TYPES, NEGATIVE, NONFINITE, PARTICIPLE, PASSIVE, TENSE, VERBS, aspect_of
+from .vocabulary import CLAUSE, CLAUSE_TYPES, NEGATIVE, PARTICIPLE, TENSE, VERBS
 
 VERB, COPULA, OTHER = "verb", "copula", "other"  # The kinds of word that may head a clause.
 NEGATED = "negated"
@@ -59,18 +59,10 @@ def find_frame(tree: Decisions, node: DraftNode, kind: str) -> Features:
     if tree.view == DEEP:
         found = tree.choose("clause", node, (DEEP, kind, written(frame)))
         return as_features(found.value) if found else frame
-    if tree.vocabulary.has_rules and frame & NONFINITE and lacks_auxiliary(node):
-        frame = frame - only(frame, *TENSE) | as_features(None if PASSIVE in frame else aspect_of(frame))
     if only(frame, *TENSE):
         return frame
     found = tree.choose("clause", node, (UD, kind, "subject" if node.subject else ""))
     return frame | as_features((found or NOTHING).value)
-
-
-def lacks_auxiliary(node: DraftNode) -> bool:
-    """Whether a finite clause has a subject but no auxiliary, as when a treebank's function words were removed."""
-    is_finite = node.relation in MAIN_CLAUSES or node.label in ("ccomp", "acl:relcl")
-    return is_finite and bool(node.subject) and not node.dependents(*AUXILIARIES, "mark")
 
 
 def shares_auxiliaries(tree: Decisions, node: DraftNode, head: DraftNode) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from linearize.completion.draft import ADDED
+from linearize.completion.draft import ADDED, GUESSED
 from linearize.core._word import with_form
 from linearize.core.sentence import Word
 from linearize.finishing.inflector import Inflector
@@ -69,7 +69,7 @@ def restored(word: Word, head: int, given: Sequence[Word]) -> Word:
         xpos=source.xpos or word.xpos,
         feats=source.feats or (word.feats if word.lemma else None),
         label=source.label or word.label,
-        misc=source.misc if number else ADDED,
+        misc=source.misc if number else GUESSED if word.label == "case" and word.upos == "ADP" else ADDED,
         phrase_head=word.phrase_head,
         head=head,
         input_id=number,

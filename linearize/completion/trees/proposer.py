@@ -55,8 +55,7 @@ class TreeProposer:
         On a conflict, the order within clauses is dropped first, and then all added words.
         """
         words = builder.words()
-        if len(words) > MAX_WORDS:
-            raise error_at(sentence, 0, f"completed, the sentence has more than {MAX_WORDS:,} words; split it")
+        require_room(sentence, len(words))
         if not (builder.later or any(word.position or word.before for word in sentence)) or has_order(words):
             return words
         builder.marks.clear()
@@ -80,6 +79,11 @@ def unrealised(nodes: Sequence[DraftNode]) -> Iterator[tuple[int, str]]:
 def asks_for_words(sentence: Sentence) -> bool:
     """Whether a word has a feature that only a completed tree realises."""
     return any(as_features(word.feats) & NEEDS_WORDS for word in sentence if word.upos not in ("DET", "PART"))
+
+
+def require_room(sentence: Sentence, length: int) -> None:
+    if length > MAX_WORDS:
+        raise error_at(sentence, 0, f"completed, the sentence has more than {MAX_WORDS:,} words; split it")
 
 
 def has_order(words: Sequence[Word]) -> bool:

@@ -52,7 +52,9 @@ class Parser(Trainable):
             bundles[language.lexicon.tag_index(upos, xpos)][feats or ""] += count
         tags = range(len(language.lexicon.tags))
         return {
-            "labels": [label for label, _ in Counter(word.label for word in words if word.label).most_common(MAX_LABELS)],
+            "labels": [
+                label for label, _ in Counter(word.label for word in words if word.label).most_common(MAX_LABELS)
+            ],
             "bundles": [[feats for feats, _ in bundles[tag].most_common(MAX_BUNDLES)] for tag in tags],
         }
 
@@ -100,9 +102,9 @@ class Parser(Trainable):
         return heads
 
     def annotate(
-        self, words: Sequence[Word], language: Language, result: Result, work: float = math.inf
+        self, words: Sequence[Word], language: Language, result: Result, work: float = math.inf, features: bool = False
     ) -> Sequence[Word]:
-        """The words in the result's order, as a complete tree."""
+        """The words in the result's order, as a complete tree; on request, with morphological features."""
         if isinstance(words, Table) and is_parsed(words):
             return rearranged(words, result.order)
         given, words = words, result.chosen(words)
@@ -119,7 +121,8 @@ class Parser(Trainable):
         heads = [head if word.head is None else word.head for word, head in zip(words, found, strict=True)]
         names, tag_names = [*self.options["labels"], None], language.lexicon.tags
         labels = classifier.label(tags, heads, self.options["labels"])
-        words = [self.with_features(word, at, tags[at], classifier) for at, word in enumerate(words)]
+        if features:
+            words = [self.with_features(word, at, tags[at], classifier) for at, word in enumerate(words)]
         built = result.labels or [None] * len(words)
         return tuple(
             placed(word, head, word.input_id, *tag_names[tag], (built_label if head else None) or names[label])

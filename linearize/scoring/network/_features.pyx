@@ -72,7 +72,7 @@ cdef class Vocabulary:
         self.keys, self.reads_arcs = keys, reads_arcs
         self.index = KeyIndex(keys, np.arange(layout.RESERVED_ROWS, layout.RESERVED_ROWS + len(keys), dtype=np.uint32))
         self.classes = {str(name): [str(form) for form in forms] for name, forms in classes.items()}
-        self.insertable = list({form: None for forms in self.classes.values() for form in forms})
+        self.insertable = list(dict.fromkeys([form for forms in self.classes.values() for form in forms]))
         self.first_role, self.optional_role, self.alternative_role = (
             layout.FIRST_ROLE, layout.OPTIONAL, layout.ALTERNATIVE
         )

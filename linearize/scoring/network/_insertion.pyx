@@ -5,8 +5,8 @@
     search.results()  # [(score, log probability, path), ...], best first
 
 A path counts the bag's forms by their `form_id`, and then the words that the decoder was offered. `biases` has a number
-to add for each of these, by the number of the bag's words that are placed: the last row serves for all larger numbers.
-Minus infinity closes a move, so one row can ban words, and a row for each word can fix the order of the bag.
+to add for each of these, by [whether the last word was inserted, the number of the bag's words that are placed, move].
+The last row serves for all larger numbers. Minus infinity closes a move, so rows can fix the order of the bag.
 """
 
 from cymem.cymem cimport Pool
@@ -34,7 +34,7 @@ cdef class InsertionSearch(Kernel):
     cdef Pool pool
     cdef IncrementalScorer decoder
     cdef Items items
-    cdef const float[:, ::1] biases
+    cdef const float[:, :, ::1] biases
     cdef int width, most_inserted
     cdef float threshold
     cdef Step step
@@ -49,10 +49,11 @@ cdef class InsertionSearch(Kernel):
     cdef int finished_count
     cdef int* tried              # scratch, by duplicate: whether the prefix has taken one of them
 
-    def __init__(self, decoder, const float[:, ::1] biases not None, *, int width, float threshold, int most_inserted):
+    def __init__(self, decoder, const float[:, :, ::1] biases not None, *, int width, float threshold,
+                 int most_inserted):
         cdef Items items = decoder.items
         cdef int prefix, columns = END_COLUMN + items.pointable
-        if not len(biases) or biases.shape[1] != columns - FIRST_FORM:
+        if len(biases) != 2 or not biases.shape[1] or biases.shape[2] != columns - FIRST_FORM:
             raise ValueError("the biases do not fit the bag")
         self.pool, self.decoder, self.items, self.biases = Pool(), decoder, items, biases
         self.width, self.threshold, self.most_inserted, self.first_link = width, threshold, most_inserted, NONE
@@ -70,7 +71,7 @@ cdef class InsertionSearch(Kernel):
 
     cdef void keep(self, Candidate candidate, Candidate* best, int* count) noexcept nogil:
         cdef int place = min(count[0], self.width - 1)
-        if candidate.link.score == -INFINITY or (count[0] == self.width and candidate.link.score <= best[place].link.score):
+        if candidate.link.score <= (best[place].link.score if count[0] == self.width else -INFINITY):
             return
         while place and best[place - 1].link.score < candidate.link.score:
             best[place], place = best[place - 1], place - 1
@@ -79,9 +80,10 @@ cdef class InsertionSearch(Kernel):
     cdef void list_moves(self, int prefix) noexcept nogil:
         cdef const Placement* placement = &self.placements[prefix]
         cdef const float* logprobs = self.step.scores + <size_t>prefix * self.step.width + END_COLUMN
-        cdef const float* biases = &self.biases[min(placement.tokens, self.biases.shape[0] - 1), 0]
         cdef int item, previous = NONE if self.first_link == NONE else self.first_link + prefix
         cdef Link link, before = Link(0, 0, NONE, 0) if previous == NONE else self.links[previous]
+        cdef int has_inserted = before.column - END_COLUMN >= self.items.targets
+        cdef const float* biases = &self.biases[has_inserted, min(placement.tokens, self.biases.shape[1] - 1), 0]
         memset(self.tried, 0, self.items.targets * sizeof(int))
         for item in range(self.items.pointable):
             link = Link(before.score + logprobs[item], before.logprob + logprobs[item], previous, END_COLUMN + item)
@@ -105,7 +107,8 @@ cdef class InsertionSearch(Kernel):
         self.candidate_count = 0
         for prefix in range(self.step.count):
             self.list_moves(prefix)
-        cdef float best = max(self.candidates[0].link.score, self.finished[0].link.score if self.finished_count else -INFINITY)
+        cdef float best = self.finished[0].link.score if self.finished_count else -INFINITY
+        best = max(best, self.candidates[0].link.score)
         self.first_link = self.link_count
         for candidate in self.candidates[:self.candidate_count]:
             if candidate.link.score < best - self.threshold:

@@ -25,7 +25,9 @@ class NetworkScorer(Component):
     name = "network"
     time_share = 0.1
 
-    def __init__(self, shape: Shape, vocabulary: Vocabulary, arrays: Arrays, instruction_set: str | None = None) -> None:
+    def __init__(
+        self, shape: Shape, vocabulary: Vocabulary, arrays: Arrays, instruction_set: str | None = None
+    ) -> None:
         """The instruction set affects only speed."""
         if vocabulary.keys.dtype != np.uint64 or RESERVED_ROWS + len(vocabulary.keys) != shape.rows:
             raise ValueError("the network's vocabulary does not fit it")
@@ -53,7 +55,9 @@ class NetworkScorer(Component):
         vocabulary = Vocabulary(arrays["keys"], {} if is_first else settings["insertable"], reads_arcs=not is_first)
         network = cls(shape, vocabulary, from_first_design(shape, arrays) if is_first else arrays)
         network.weightings = {case: Weighting.checked(stored) for case, stored in settings["tunings"].items()}
-        network.calibrations = {case: Calibration.checked(each) for case, each in settings.get("calibrations", {}).items()}
+        network.calibrations = {
+            case: Calibration.checked(each) for case, each in settings.get("calibrations", {}).items()
+        }
         return network
 
     def weighting(self, engine: str, tuning: Tuning) -> Weighting | None:

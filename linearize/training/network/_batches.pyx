@@ -53,7 +53,11 @@ cdef list list_items(Items items, list path):
 
 cdef list list_words(Items items, int item):
     """The items of a form, which are several for a phrase."""
-    return [item] if item < 0 or next_word(items, item) == NO_ITEM else [item, *list_words(items, next_word(items, item))]
+    words = [item]
+    while item >= 0 and next_word(items, item) != NO_ITEM:
+        item = next_word(items, item)
+        words.append(item)
+    return words
 
 
 cdef class Batch:

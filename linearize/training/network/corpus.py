@@ -66,7 +66,7 @@ class TrainingCorpus:
         return np.array([epochs * each.weight * (done + late * (each.emphasis - 1)) for each in self.sources])
 
     def count_words(self, passes: NDArray[np.float64]) -> int:
-        return round(np.bincount(self.origins, self.lengths, len(self.sources)) @ passes)
+        return round(float(np.bincount(self.origins, self.lengths, len(self.sources)) @ passes))
 
     def plan(self, before: NDArray[np.float64], after: NDArray[np.float64], size: int, seed: int) -> list[Ints]:
         """Batches of about `size` words, which take each source from `before` to `after` passes over it.

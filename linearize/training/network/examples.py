@@ -61,7 +61,9 @@ class Examples:
     def __init__(self, corpus: TrainingCorpus, vocabulary: Vocabulary, model: Model) -> None:
         """The model's parser labels the text. Without one, every input is a bag."""
         self.corpus, self.vocabulary, self.model = corpus, vocabulary, model
-        self.paradigms = Paradigms([tree for each in corpus.sources if not each.is_second for tree in each.trees], model)
+        self.paradigms = Paradigms(
+            [tree for each in corpus.sources if not each.is_second for tree in each.trees], model
+        )
         self.insertable = {form: index for index, form in enumerate(vocabulary.insertable)}
 
     def batch(self, sentences: Ints, random: Random) -> Batch:
@@ -121,7 +123,7 @@ class Examples:
         kept, path, heads, share = list[int](), list[int](), {word.head for word in words}, affected(random)
         for index, word in enumerate(words if classes else ()):
             name, form = function.class_of(word, index == len(words) - 1), word.form.lower()
-            is_open = name in classes and form in self.vocabulary.classes[name] and index + 1 not in heads
+            is_open = name and name in classes and form in self.vocabulary.classes[name] and index + 1 not in heads
             if is_open and random.random() < share:
                 path.append(~self.insertable[form])
             else:
@@ -153,7 +155,7 @@ class Examples:
         return varied
 
     def random_form(self, random: Random) -> str:
-        return self.corpus.forms[self.corpus.words[random.randrange(len(self.corpus.words))]]
+        return self.corpus.forms[int(self.corpus.words[random.randrange(len(self.corpus.words))])]
 
 
 def affected(random: Random) -> float:

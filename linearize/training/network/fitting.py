@@ -97,7 +97,11 @@ class Fitting:
 
         def drop(vectors: Tensor) -> Tensor:
             kept = 1 - self.recipe.dropout
-            return vectors if kept == 1 else vectors * torch.empty_like(vectors).bernoulli_(kept, generator=generator) / kept
+            return (
+                vectors
+                if kept == 1
+                else vectors * torch.empty_like(vectors).bernoulli_(kept, generator=generator) / kept
+            )
 
         return drop
 

@@ -43,7 +43,7 @@ class Learning:
     ) -> None:
         """The `model` labels the text. If there is a network to `start` from, it keeps its size."""
         self.corpus, self.recipe, self.seed = corpus, recipe, seed
-        self.vocabulary = choose_vocabulary(corpus, start and start.vocabulary)
+        self.vocabulary = choose_vocabulary(corpus, start.vocabulary if start else None)
         shape = (start.shape if start else recipe.shape)._replace(rows=RESERVED_ROWS + len(self.vocabulary.keys))
         torch.manual_seed(seed)
         self.module = Pointer(shape, len(self.vocabulary.insertable))
@@ -74,7 +74,9 @@ class Learning:
             yield (turn + 1) / self.rounds
 
     def fit_round(self, turn: int, progress: Progress, title: str) -> float:
-        before, after = (self.corpus.passes(self.recipe.epochs, each / self.rounds, FINALE) for each in (turn, turn + 1))
+        before, after = (
+            self.corpus.passes(self.recipe.epochs, each / self.rounds, FINALE) for each in (turn, turn + 1)
+        )
         count = max(MIN_BATCHES, self.recipe.batch // THREAD_BATCH)
         batches = self.corpus.plan(before, after, self.recipe.batch // count, abs(self.seed))
         random, loss, words = Random(f"{self.seed} {turn}"), 0.0, 0

@@ -35,12 +35,14 @@ def linear(inputs: int, outputs: int, zeroed: bool = False) -> nn.Linear:
 
 
 def table(rows: int, width: int) -> nn.Embedding:
-    return nn.Embedding.from_pretrained(torch.randn(rows, width) * TABLE_SPREAD, freeze=False)
+    layer = nn.Embedding(rows, width)
+    nn.init.normal_(layer.weight, std=TABLE_SPREAD)
+    return layer
 
 
 def by_head(vectors: Tensor) -> Tensor:
     """[example, vector, width] as [head and example, vector, HEAD_WIDTH]."""
-    return vectors.unflatten(2, (-1, HEAD_WIDTH)).permute(2, 0, 1, 3).flatten(0, 1)
+    return vectors.view(*vectors.shape[:2], -1, HEAD_WIDTH).permute(2, 0, 1, 3).flatten(0, 1)
 
 
 class Block(nn.Module):
@@ -59,7 +61,7 @@ class Block(nn.Module):
         queries, keys, values = by_head(self.query(asking)), by_head(self.key(items)), by_head(self.value(items))
         biases = functional.pad(self.bias, (0, 1), value=CLOSED) @ features.flatten(0, 2).T
         scores = biases.view(-1, *features.shape[1:3]).baddbmm(queries, keys.mT, alpha=HEAD_WIDTH**-0.5)
-        seen = (scores.softmax(-1) @ values).unflatten(0, (-1, len(vectors))).permute(1, 2, 0, 3).flatten(2)
+        seen = (scores.softmax(-1) @ values).view(-1, *vectors.shape[:2], HEAD_WIDTH).permute(1, 2, 0, 3).flatten(2)
         vectors = vectors + drop(self.mix(seen))
         return vectors + drop(self.down(self.up(normed(vectors)).relu_()))
 
@@ -83,7 +85,9 @@ class Pointer(nn.Module):
     def forward(self, batch: Batch, drop: Dropout = lambda vectors: vectors) -> Tensor:
         """The log probability of each step, [example, step]. Duplicates pool their probability."""
         arrays = batch.rows, batch.relations, batch.read, batch.required, batch.pairs, batch.moves
-        rows, relations, read, required, pairs, moves = (torch.from_numpy(each).to(self.features.device) for each in arrays)
+        rows, relations, read, required, pairs, moves = (
+            torch.from_numpy(each).to(self.features.device) for each in arrays
+        )
         items = self.encode(rows, relations, drop)
         logits = self.point(items, read, required, pairs, drop).masked_fill(moves == Move.CLOSED, CLOSED)
         return logits.log_softmax(2).masked_fill(moves != Move.RIGHT, CLOSED).logsumexp(2)
@@ -114,7 +118,7 @@ class Pointer(nn.Module):
         asking = normed(vectors)
         gated = (features * functional.pad(self.gate(asking), (0, 1))[:, :, None]).sum(3)
         logits = (asking @ self.target(items).mT).float() + gated, (asking @ self.target(insertable).T).float()
-        return torch.cat(logits, 2) * width**-0.5
+        return torch.cat(logits, 2).div(width**0.5)
 
     def export(self) -> Arrays:
         """The weights, with each row of a matrix as small integers and a scale."""

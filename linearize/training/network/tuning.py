@@ -99,14 +99,18 @@ def complete(model: Model, keywords: Sequence[Word]) -> Outputs:
     return texts, results
 
 
-def tune(model: Model, trials: Mapping[str, Sequence[Trial]]) -> None:
+def tune(
+    model: Model, trials: Mapping[str, Sequence[Trial]], candidates: Mapping[str, Sequence[Weighting]] = CANDIDATES
+) -> None:
     """Give the model's network the best weighting for each case in which it helps, and calibrate it there."""
     weightings = model[NETWORK].weightings
     for case, tried in trials.items():
         references, outputs = [trial.reference for trial in tried], {}
+        weightings.pop(case, None)
         plain = best_texts(tried)
-        for weightings[case] in CANDIDATES[case.partition(",")[0]]:
-            outputs[weightings[case]] = best_texts(tried)
+        for candidate in candidates[case.partition(",")[0]]:
+            weightings[case] = candidate
+            outputs[candidate] = best_texts(tried)
         best = weightings[case] = max(outputs, key=lambda each: sum(map(count_right_pairs, references, outputs[each])))
         if is_clear_gain(references, plain, outputs[best]):
             change = f"from {corpus_bleu(references, plain):.1f} to {corpus_bleu(references, outputs[best]):.1f}"

@@ -44,7 +44,7 @@ def ranked_spellings(corpus: TrainingCorpus) -> tuple[NDArray[np.uint64], NDArra
     distinct, found = np.unique(feature_keys(corpus.forms).ravel(), return_inverse=True)
     worths = np.bincount(found, np.outer(corpus.counts(), FEATURE_WORTHS).ravel())
     ranks = np.argsort(-worths, kind="stable")
-    return distinct[ranks], worths[ranks]
+    return distinct[ranks], worths[ranks].astype(np.float64)
 
 
 def tags_of(word: Word) -> Iterable[tuple[Tag, str]]:

@@ -1,4 +1,8 @@
-"""Rules for English, as no treebank has all its chains of auxiliaries. Training copies them into the model."""
+"""What the learnt completer needs to know of English, which training copies into the model.
+
+It completes the shared task's deep trees, and makes the realiser's guesses.
+No treebank has all the chains of auxiliaries.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -6,22 +10,20 @@ from itertools import product
 
 from linearize.completion.trees.choices import ClauseRule
 from linearize.completion.trees.clauses import ASKING, COPULA, INVERTED, NEGATED, OTHER, VERB, chain_key
-from linearize.completion.trees.decisions import UD
-from linearize.completion.trees.nodes import NOTHING, Features, FunctionWord, Outcome, as_features, written
+from linearize.completion.trees.nodes import Features, FunctionWord, Outcome, as_features, written
 from linearize.completion.trees.vocabulary import (
     DECLINED,
     DECLINING,
     GERUND,
     INFINITIVE,
     NEGATIVE,
-    NONFINITE,
     PASSIVE,
     PERFECT,
     PROGRESSIVE,
     Vocabulary,
 )
-from linearize.completion.trees.walk import POSSESSED, QUESTION
 from linearize.treebank.trees import Tree
+from .grammar import verbs
 from .words import EMPHATIC, POSSESSIVES, QUESTION_WORDS, SUPPORT
 
 MODALS = {
@@ -39,6 +41,12 @@ FORMS = {  # of the first verb, by the features of the clause
     **dict.fromkeys([*MODALS, "Mood=Pot|Tense=Pres", "Mood=Cnd|Tense=Pres", "Mood=Nec|Tense=Pres"], "VerbForm=Fin"),
     **{form: form for form in (INFINITIVE, GERUND, PAST_PARTICIPLE, PRESENT_PARTICIPLE)},
 }
+LATER_FORMS = {verbs.INFINITIVE: INFINITIVE, verbs.PARTICIPLE: PAST_PARTICIPLE, verbs.GERUND: PRESENT_PARTICIPLE}
+FIRST_FORMS = {feats: form for form, feats in LATER_FORMS.items()} | {
+    GERUND: verbs.GERUND,
+    FORMS[IMPERATIVE]: verbs.IMPERATIVE,
+}
+ANY_MODAL = "modal"  # The slot `modal` has its lemma.
 
 
 def is_english(vocabulary: Vocabulary) -> bool:
@@ -67,12 +75,6 @@ def rules() -> Iterator[ClauseRule]:
     for feature, lemmas in MODALS.items():
         yield "modal", (feature,), [Outcome(lemma) for lemma in lemmas if lemma not in ("ought", "need")]
     yield "negation", (NEGATIVE,), [Outcome("", (FunctionWord("not", "PART", "", NEGATIVE, "advmod"),))]
-    yield "marker", (QUESTION,), [Outcome("", (FunctionWord("whether", "SCONJ", "", "", "mark"),))]
-    for definite, lemma in ("Definite=Def", "the"), ("Definite=Ind", "a"):
-        article = Outcome("", (FunctionWord(lemma, "DET", "", f"{definite}|PronType=Art", "det"),))
-        for number in "", "Sing", "Plur", "Ptan":
-            yield "article", (UD, definite, number, ""), [NOTHING if lemma == "a" and number[:1] == "P" else article]
-            yield "article", (UD, definite, number, POSSESSED), [NOTHING]
     switches = [(), (PERFECT,)], [(), (PROGRESSIVE,)], [(), (PASSIVE,), (EMPHATIC,)]
     for kind, tense, *more in product((VERB, COPULA, OTHER), FORMS, *switches):
         frame = as_features(tense).union(*more)
@@ -83,22 +85,20 @@ def rules() -> Iterator[ClauseRule]:
 
 
 def chain(kind: str, form: str, frame: Features, is_negated: bool, question: str) -> Outcome:
-    """Each auxiliary takes the form that is due, and sets that of the next verb."""
-    links = [("", "aux", INFINITIVE)] if frame & MODALS.keys() else []  # the slot `modal` has its lemma
-    links += [("have", "aux", PAST_PARTICIPLE)] * (PERFECT in frame)
-    links += [("be", "aux", PRESENT_PARTICIPLE)] * (PROGRESSIVE in frame)
-    if PASSIVE in frame and (links or form != PAST_PARTICIPLE):
-        links.append(("be", "aux:pass", written(as_features(PAST_PARTICIPLE) | {PASSIVE})))
-    links += [("be", "cop", "")] * (kind == OTHER)
-    is_finite, is_command = not frame & NONFINITE, IMPERATIVE in frame
-    is_inverted = is_finite and bool(question) and not is_command
-    lacks_auxiliary = is_finite and kind == VERB and not links
-    if EMPHATIC in frame or (is_negated and is_command) or (lacks_auxiliary and (is_negated or is_inverted)):
-        links.insert(0, (SUPPORT, "aux", INFINITIVE))
-    function_words = []
-    for lemma, label, following in links:
-        function_words.append(FunctionWord(lemma, "AUX", "", form, label))
-        form = following
+    """The auxiliaries, with the features of each verb and the order of the clause."""
+    first = FIRST_FORMS.get(form, verbs.PRESENT)
+    is_finite, modal = first in verbs.FINITE, ANY_MODAL * bool(frame & MODALS.keys())
+    is_inverted = first in (verbs.PRESENT, verbs.PAST) and bool(question)
+    parts = PERFECT in frame, PROGRESSIVE in frame, "be" * (PASSIVE in frame), is_negated, EMPHATIC in frame
+    *links, main = verbs.chain(verbs.Frame(first, modal, *parts), kind != VERB, is_inverted)
+    links += [main._replace(lemma="be", label="cop")] * (kind == OTHER)
+    forms = [form, *(LATER_FORMS[link.form] for link in (links if kind == OTHER else [*links, main])[1:])]
+    function_words = [
+        FunctionWord("" if lemma == ANY_MODAL else lemma, "AUX", "", feats, label)
+        for (lemma, label, _), feats in zip(links, forms, strict=False)
+    ]
+    is_passive = any(link.label == "aux:pass" for link in links)
+    form = "" if kind == OTHER else written(as_features(forms[-1]) | {PASSIVE}) if is_passive else forms[-1]
     order = [*map(str, range(len(function_words))), "head"]
     if is_negated:
         order.insert(int(is_finite), "negation")

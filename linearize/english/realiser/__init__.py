@@ -1,0 +1,1 @@
+"""Completing an English tree of content words by the rules of grammar."""

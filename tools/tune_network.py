@@ -1,0 +1,48 @@
+"""Choose the weights of the network in PART on English-EWT dev and English-PUD, and calibrate it on the first alone."""
+
+import logging
+from pathlib import Path
+
+import click
+
+import linearize
+from linearize.completion.keywords.proposer import KEYWORDS
+from linearize.core.tuning import Weighting
+from linearize.linearizer import DATA
+from linearize.model.model import Model
+from linearize.model.parts import NETWORK
+from linearize.storage.model_file import ModelFile
+from linearize.storage.model_folder import ModelFolder, write_part
+from linearize.training.network.tuning import calibrate, list_trials, tune
+from linearize.treebank.trees import gold_trees
+
+# The widths and thresholds are set for speed, and only the weights are chosen here.
+CANDIDATES = {
+    "beam": [Weighting(weight, 32, 6 + 3 * weight) for weight in (2, 3, 4.5)],
+    "tree": [Weighting(weight, 8, 5) for weight in (1.5, 2.5, 4)],
+    "best-first": [Weighting(0.5, 8)],
+    "grammar": [Weighting(6, 8)],
+    KEYWORDS: [Weighting(bonus, 16, 8) for bonus in (0.2, 0.5)],
+}
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=Path)
+@click.argument("part", type=Path)
+@click.option("--step", type=click.IntRange(1), default=1, help="Tune on every so many sentences.")
+def main(data: Path, part: Path, step: int) -> None:
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    names = "en_ewt/train", "en_ewt/dev", "en_pud/dev"
+    trees, dev, other = (gold_trees(linearize.read(data / f"{name}.conllu.gz")) for name in names)
+    (folder := ModelFolder(DATA / "english")).parts[NETWORK.name] = part
+    network = (model := Model(folder))[NETWORK]
+    network.weightings, network.calibrations = {}, {}
+    tune(model, list_trials(model, [*dev, *other][::step], trees, seed=0), CANDIDATES)
+    for case, trials in list_trials(model, dev, trees, seed=1).items():
+        if case in network.weightings:
+            calibrate(model, case, trials)
+    write_part(part, network.name, network.pack(), ModelFile.read(part).record)
+
+
+if __name__ == "__main__":
+    main()
