@@ -85,15 +85,15 @@ forms = --lexicon build/english.lexicon.tsv
 keep = $(BIN)/python -c "import sys, linearize.storage.model_folder as folder; folder.write_parts(*sys.argv[1:])" \
 	build/$@.model linearize/data/english
 
-# Three runs, two at a time. Each estimates the same `language` for itself.
+# These run two at a time. Each estimates the same `language` for itself.
 model:
-	$(MAKE) -j2 model-for-trees model-for-bags model-schemes model-identifier
+	$(MAKE) -j2 model-for-trees model-for-bags model-schemes model-analyser model-identifier
 
 model-for-trees: kernels build/english.lexicon.tsv
 	$(train) $(more) $(forms) --engine tree && $(keep) language tuning tree mender inflector detokenizer completer
 
 model-for-bags: kernels
-	$(train) $(addprefix --engine ,beam best-first grammar) && $(keep) analyser beam filler best-first chooser grammar
+	$(train) $(addprefix --engine ,beam best-first grammar) && $(keep) beam filler best-first chooser grammar
 
 model-tree: kernels
 	$(train) $(more) --engine tree && $(keep) tree
@@ -119,8 +119,11 @@ model-detokenizer: kernels
 build/english.lexicon.tsv: tools/english_lexicon.py | kernels
 	$(BIN)/python $< $(DATA)/en_lexicon $@
 
-model-analyser model-completer model-mender: model-%: kernels
+model-completer model-mender: model-%: kernels
 	$(train) --engine tree && $(keep) $*
+
+model-analyser: .venv/network kernels
+	$(BIN)/python tools/train_parser.py $(DATA) linearize/data/english/analyser.part
 
 model-identifier: kernels build/english.lexicon.tsv
 	$(BIN)/python tools/train_identifier.py $(DATA) build/english.lexicon.tsv linearize/data/english/identifier.part
@@ -129,10 +132,13 @@ model-schemes: kernels
 	$(train) $(second) $(addprefix --engine ,tree beam grammar) && \
 		$(keep) schemes $(addprefix second-,tree beam grammar mender analyser)
 
-# It goes on from the bundled weights, unless NETWORK_OPTIONS has --anew.
+# It goes on from the bundled weights and their place in the schedule, unless NETWORK_OPTIONS has --anew.
 model-network: .venv/network kernels
 	$(BIN)/python tools/train_network.py $(DATA) linearize/data/english/network.part \
 		--checkpoint build/network.checkpoint $(NETWORK_OPTIONS)
+
+model-network-tuning: kernels
+	$(BIN)/python tools/tune_network.py $(DATA) linearize/data/english/network.part $(TUNING_OPTIONS)
 
 clean:
 	rm -rf .venv build dist *.egg-info
