@@ -283,8 +283,10 @@ def pp(preposition: str, content: Part) -> Phrase:
 
 
 def joined(conjunction: str, *members: Part | Iterable[Part]) -> Phrase:
-    """A list of any length, of one kind of phrase. Its members may also come as one Python list."""
-    flat = [each for member in members for each in (member if isinstance(member, list | tuple) else [member])]
+    """A list of any length, of one kind of phrase. Its members may also come as one Python list or other iterable."""
+    flat = list[object]()
+    for member in members:
+        flat += member if isinstance(member, Iterable) and not isinstance(member, str | bytes) else [member]
     if not flat:
         raise ValueError("a list needs at least one member")
     first, *others = map(as_phrase, flat)

@@ -129,3 +129,29 @@ def test_a_script_without_spaces_has_one_only_between_foreign_words(read):
 def test_a_model_of_the_first_release_keeps_its_spellings():
     model = linearize.load(Path(__file__).parents[1] / "data" / "format-1.model")
     assert model.detokenize("The dog saw a -LRB- cat -RRB- .") == "The dog saw a -LRB- cat -RRB- ."
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        ('The shelf is 30 " wide .', 'The shelf is 30" wide.'),
+        ('Order 8 " and 12 " tiles .', 'Order 8" and 12" tiles.'),
+        ("The shed is 10 ' by 12 ' .", "The shed is 10' by 12'."),
+        ('She said " take 5 " and left .', 'She said "take 5" and left.'),
+        ("It is 5 % more .", "It is 5% more."),
+        pytest.param("It weighs 12 kg .", "It weighs 12 kg.", marks=pytest.mark.xfail(reason="this unit is joined")),
+        ("We drove 80 km at 60 mph .", "We drove 80 km at 60 mph."),
+        ("the fee -lrb- in euros -rrb- is due", "the fee (in euros) is due"),
+        ("Use -lcb- x -rcb- or -lsb- y -RSB- .", "Use {x} or [y]."),
+        pytest.param("-Lrb- so -Rrb-", "(so)", marks=pytest.mark.xfail(reason="mixed case is not known")),
+    ],
+)
+def test_units_inch_marks_and_penn_s_brackets_in_any_case(english, words, text):
+    assert english.detokenize(words) == text
+
+
+@pytest.mark.parametrize("forms", ["long - term plans", "sugar - free gum", "Zorb - like shapes"])
+def test_a_hyphen_that_joins_a_modifier_to_its_head_has_no_spaces(english, forms):
+    columns = zip(forms.split(), [None, "HYPH", None, None], [3, 3, 4, 0], strict=True)
+    words = [Word(form, xpos=xpos, head=head) for form, xpos, head in columns]
+    assert english.detokenize(words) == forms.replace(" - ", "-")

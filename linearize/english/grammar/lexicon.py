@@ -112,5 +112,10 @@ NEVER_STRANDED = listed("during since despite until throughout beyond")
 PEOPLE = listed("""person people child boy girl baby adult friend neighbour neighbor mother father parent sister brother
     son daughter wife husband aunt uncle teacher student doctor nurse patient player coach captain manager worker
     employee customer client driver owner leader officer member author writer lawyer guest fan resident those""")
+# Nouns that tell which pronoun stands for them.
+GENDERED = {
+    **dict.fromkeys(listed("man boy father son brother husband uncle nephew grandfather king prince gentleman"), "he"),
+    **dict.fromkeys(listed("woman girl mother daughter sister wife aunt niece grandmother queen princess lady"), "she"),
+}
 # Adverbs that stand after the first auxiliary or `be`, and before any other verb.
 MID_ADVERBS = listed("never always often usually rarely seldom hardly barely also still just ever nearly almost")

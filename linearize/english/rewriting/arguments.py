@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from linearize.english.forms import Forms
 from linearize.english.grammar import lexicon
-from linearize.english.grammar.agreement import agreement_of, is_mass, is_plural, subject_of, verb_agreement
+from linearize.english.grammar.agreement import Agreement, agreement_of, is_mass, is_plural, subject_of, verb_agreement
 from linearize.english.grammar.spelling import pronoun_form
+from linearize.english.words import QUESTION_WORDS
 from .clause import Clause
 from .tokens import CannotChange, Token, Tokens
 
@@ -22,6 +23,11 @@ def with_role(phrase: Token, label: str, role: int) -> None:
     for word in phrase, *phrase.conjuncts():
         if word.is_personal and word.form.lower() in ("i", *lexicon.PRONOUNS[lexicon.PRONOUN_OF[word.lemma]][:2]):
             word.respell(pronoun_form(word.lemma, role, {}), feats=CASES[role])
+
+
+def is_asked_for(phrase: Token, tokens: Tokens) -> bool:
+    first = tokens.span(phrase)[0]
+    return first is tokens.first_word and first.lemma in QUESTION_WORDS and "?" in tokens[-1].form
 
 
 def make_passive(clause: Clause) -> None:
@@ -44,8 +50,12 @@ def make_passive(clause: Clause) -> None:
         head if tokens.is_spacy else subject,
         tokens.after(end),
     )
-    tokens.move(patient, agent[0])
-    tokens.move(agent, tokens.after(by))
+    if is_asked_for(subject, tokens):  # Who was it broken by?
+        tokens.move(patient, tokens.after(agent[-1]))
+        clause.is_inverted = True
+    else:
+        tokens.move(patient, agent[0])
+        tokens.move(agent, tokens.after(by))
     with_role(taken, "nsubj:pass", lexicon.SUBJECT)
     with_role(subject, "pobj" if tokens.is_spacy else "obl:agent", lexicon.OBJECT)
     subject.attach(by if tokens.is_spacy else head)
@@ -66,6 +76,8 @@ def make_active(clause: Clause) -> None:
     if not subject or not (found := find_agent(head)) or clause.sharing:
         raise CannotChange("its main clause does not say by whom, or its subject has a second verb")
     by, noun = found
+    if noun.index < subject.index or is_asked_for(subject, tokens):
+        raise CannotChange("its question word would have to change its role")
     tokens.drop([by])
     agent, patient = tokens.span(noun), tokens.span(subject)
     particle = head.labelled("compound:prt")
@@ -103,14 +115,21 @@ def is_bare_count_noun(word: Token) -> bool:
     return word.upos == "NOUN" and not is_modified and not is_mass(word) and word.lemma not in lexicon.ALWAYS_PLURAL
 
 
+def pronoun_for(noun: Token, agreement: Agreement) -> str:
+    """A person whose noun tells no sex is `they`."""
+    if name := lexicon.PRONOUN_OF.get(noun.form.lower()):
+        return name
+    if agreement[1]:
+        return "they"
+    return lexicon.GENDERED.get(noun.lemma) or ("they" if noun.lemma in lexicon.PEOPLE else "it")
+
+
 def follow(pronoun: Token, owner: str | None, subject: Token, plural: bool) -> None:
-    """A reflexive stands for the subject, and so does a possessive of the same pronoun, or `its` after a noun."""
+    """A reflexive stands for the subject, and so does a possessive of the same pronoun, or of the one for its noun."""
     name, is_reflexive = lexicon.PRONOUN_OF[pronoun.lemma], pronoun.form.lower().endswith(("self", "selves"))
-    is_same = name == owner or (owner is None and name == ("it" if plural else "they"))
+    is_same = name == (owner or pronoun_for(subject, (3, not plural))) or (not owner and plural and name == "it")
     if is_reflexive or (is_same and pronoun.label == "nmod:poss"):
-        wanted = lexicon.PRONOUN_OF.get(subject.form.lower()) or (
-            "they" if plural or subject.lemma in lexicon.PEOPLE else "it"
-        )
+        wanted = pronoun_for(subject, (3, plural))
         role = lexicon.REFLEXIVE if is_reflexive else lexicon.POSSESSIVE
         pronoun.respell(pronoun_form(wanted, role, {"Number": "Plur"} if plural else {}))
 

@@ -4,23 +4,15 @@ from contextlib import suppress
 
 from linearize.core.changes import Changes
 from linearize.english.forms import Forms
-from linearize.english.grammar import lexicon
-from linearize.english.grammar.nodes import SUBJECTS
 from linearize.english.grammar.verbs import IMPERATIVE, PAST, PRESENT, Frame
 from linearize.english.words import QUESTION_WORDS
 from .arguments import change_number, make_active, make_passive
 from .clause import Clause
+from .polarity import with_polarity
+from .tags import echo, find_tag
 from .tokens import CannotChange, Token, Tokens
 
 PRESENT_MODALS = {"could": "can", "might": "may"}
-NEGATIVE_WORDS = lexicon.listed("never no nobody nothing none neither nowhere hardly")
-ASSERTIVE = {
-    "any": "some",
-    "anything": "something",
-    "anyone": "someone",
-    "anybody": "somebody",
-    "anywhere": "somewhere",
-}
 FINAL_MARKS = ".!?"
 
 
@@ -39,7 +31,8 @@ def change(clauses: list[Clause], changes: Changes) -> None:
     """Tense, aspect and question are those of all the clauses, and the rest is the first's."""
     main, relative = clauses[0], list[Clause]()
     agreements, frames = [each.agreement for each in clauses], [with_time(each, changes) for each in clauses]
-    asks = wants_question(main, changes)
+    asks, tag, last = wants_question(main, changes), find_tag(clauses[-1]), clauses[-1]
+    old_frame, old_subject, old_agreement = last.frame, last.subject, last.agreement
     if changes.get("negate") or changes.get("affirm"):
         frames[0] = with_polarity(main, frames[0], bool(changes.get("negate")))
     if changes.get("passive") and not main.frame.passive:
@@ -54,6 +47,13 @@ def change(clauses: list[Clause], changes: Changes) -> None:
         is_inverted = clause.is_inverted if asks is None else asks and clause.subject is not None
         if (frame, is_inverted, agreement) != (clause.frame, clause.is_inverted, clause.agreement):
             clause.realise(frame._replace(emphatic=frame.emphatic and frame == clause.frame), is_inverted)
+        if (tense := changes.get("tense")) in ("past", "future") and is_obligation(clause, frame):
+            clause.with_have_to(Frame(PAST) if tense == "past" else Frame(PRESENT, "will"))
+    has_new_subject = (last.subject, last.agreement) != (old_subject, old_agreement)
+    if tag and asks is False:
+        main.tokens.drop(tag)
+    elif tag and (has_new_subject or last.frame != old_frame):
+        echo(tag, last, last.frame.negated != old_frame.negated, has_new_subject)
     for clause in relative:
         clause.realise(clause.frame, is_inverted=False)
     if asks is not None:
@@ -66,9 +66,11 @@ def with_time(clause: Clause, changes: Changes) -> Frame:
         if clause.head.head:
             return frame
         raise CannotChange("an imperative has no tense or aspect")
+    if clause.is_modal and (aspect or tense):
+        raise CannotChange("its only verb is a modal, which has no other tense or aspect")
     if aspect:
         frame = frame._replace(perfect=aspect == "perfect", progressive=aspect == "progressive")
-    if not tense:
+    if not tense or is_obligation(clause, frame):
         return frame
     if frame.modal in ("", "will", "shall"):
         return frame._replace(
@@ -85,20 +87,10 @@ def with_time(clause: Clause, changes: Changes) -> Frame:
     raise CannotChange(f"the modal `{frame.modal}` has no future")
 
 
-def with_polarity(clause: Clause, frame: Frame, negated: bool) -> Frame:
-    """A clause that another word negates gets no `not`. Of those words, only `never` can just be left out."""
-    arguments = [each for each in clause.head.children if each.relation in (*SUBJECTS, "obj", "advmod", "xcomp", "det")]
-    words = [word for each in arguments for word in (each, *each.dependents("det"))]
-    negatives = [word for word in words if word.lemma in NEGATIVE_WORDS]
-    if negated:
-        return frame._replace(negated=frame.negated or not negatives)
-    if other := next((word for word in negatives if word.lemma != "never"), None):
-        raise CannotChange(f"it is negated by `{other.form}`, which cannot just be left out")
-    clause.tokens.drop(negatives)
-    for word in words if (frame.negated or negatives) and not clause.is_inverted else ():
-        if word.lemma in ASSERTIVE and word.index > clause.verbs[0].index:
-            word.respell(ASSERTIVE[word.lemma])
-    return frame._replace(negated=False)
+def is_obligation(clause: Clause, frame: Frame) -> bool:
+    """Whether it has a `must` whose other tenses are those of `have to`. That of `must be ill` is only a guess."""
+    is_state = frame.perfect or frame.progressive or clause.lemmas[clause.verbs[-1]] == "be"
+    return frame.modal == "must" and not (is_state or frame.negated)
 
 
 def wants_question(clause: Clause, changes: Changes) -> bool | None:

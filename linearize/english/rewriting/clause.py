@@ -1,5 +1,6 @@
 """A clause of a sentence in order: reading its frame from its verbs, and giving it another."""
 
+from dataclasses import replace
 from itertools import zip_longest
 
 from linearize.english.forms import Forms, verb_features
@@ -85,7 +86,18 @@ class Clause:
 
     @property
     def has_operator(self) -> bool:
-        return len(self.verbs) > 1 or self.lemmas[self.verbs[0]] == "be"
+        return len(self.verbs) > 1 or self.is_own_operator
+
+    @property
+    def is_own_operator(self) -> bool:
+        """Whether its main verb takes no `do`."""
+        return self.lemmas[self.verbs[-1]] == "be" or self.is_modal
+
+    @property
+    def is_modal(self) -> bool:
+        """Whether its main verb is a modal, as in `Yes, we can` and `You ought to go`."""
+        main = self.verbs[-1]
+        return self.lemmas[main] == "ought" or (main.xpos == "MD" and self.lemmas[main] in lexicon.MODALS)
 
     def read_frame(self) -> Frame:
         first, has_subject = self.verbs[0], bool(subject_of(self.head) or self.subject)
@@ -166,7 +178,7 @@ class Clause:
     def realise(self, frame: Frame, is_inverted: bool) -> None:
         """Give the verbs that frame, in the order of a question or of a statement."""
         *old, main = self.verbs
-        *links, last = chain(frame, self.lemmas[main] == "be", is_inverted)
+        *links, last = chain(frame, self.is_own_operator, is_inverted)
         if self.is_inverted or (self.is_quoting and links):  # "said Ann" is "Ann did not say".
             self.move_operator(is_inverted=False)
         opening, verbs = self.verbs[0], [main]
@@ -188,6 +200,23 @@ class Clause:
         if is_inverted:
             self.move_operator(is_inverted=True)
 
+    def with_have_to(self, frame: Frame) -> None:
+        """Its modal becomes the main verb `have`, in that frame, and its other verbs an infinitive after that."""
+        old, have, is_inverted = self.head, self.verbs[0], self.is_inverted
+        self.move_operator(is_inverted=False)
+        self.tokens.add("to", "PART", "TO", "aux" if self.tokens.is_spacy else "mark", old, self.tokens.after(have))
+        old.children.remove(have)
+        have.head, have.upos, have.xpos, have.word = None, "VERB", "VB", replace(have.word, lemma="have")
+        if old.head:
+            have.attach(old.head)
+        have.relabel(old.label or "root")
+        for child in [each for each in old.children if each.relation in (*SUBJECTS, "expl", "punct", "cc")]:
+            child.attach(have)
+        old.attach(have)
+        old.relabel("xcomp")
+        self.head, self.verbs, self.lemmas[have], self.sharing, self.is_inverted = have, [have], "have", [], False
+        self.realise(frame, is_inverted)
+
     def fits(self, auxiliary: Token, link: Link) -> bool:
         """The `be` of a passive is not that of a progressive."""
         following = self.verbs[self.verbs.index(auxiliary) + 1]
@@ -208,7 +237,7 @@ class Clause:
     def inflect(self, verb: Token, form: str, is_inverted: bool) -> None:
         """A contraction stays if it is still the right verb, and still follows its subject."""
         lemma, typed = self.lemmas[verb], verb.form.lower().replace("’", "'")
-        if lemma in lexicon.MODALS and verb is not self.head:
+        if lemma in lexicon.MODALS and (verb is not self.head or self.is_modal):
             spelt, xpos, feats = lemma, "MD", "VerbForm=Fin"
         else:
             spelt, xpos = self.forms.verb(lemma, form, self.agreement, typed)

@@ -12,6 +12,7 @@ from linearize.english.forms import Forms
 from linearize.english.grammar import lexicon
 from linearize.finishing.splitter import Split
 from .questions import Analyse, Rank, is_operator, question_trees
+from .tags import tag_start, tagged_tree
 
 MAX_OTHER_VERBS, MIN_WORDS = 3, 3
 FINITE_TAGS = ("VBD", "VBZ", "VBP")
@@ -56,8 +57,9 @@ def parses(typed: Typed, analyse: Analyse, rank: Rank, forms: Forms) -> Iterator
     """The trees to try: those of a question, the parser's own best, and then those with another word as the verb."""
     words = [Word(form) for form in typed.seen]
     others = map(analyse, chain([words], with_other_verbs(words, forms)))
-    trees = chain(question_trees(words, analyse, rank, forms), others)
-    for tree in trees:
+    start = tag_start(typed.seen)
+    first = [tagged_tree(words, start, analyse)] if start else question_trees(words, analyse, rank, forms)
+    for tree in chain(first, others):
         yield [with_lemma(with_form(word, form), forms) for word, form in zip(tree, typed.forms, strict=True)]
 
 
