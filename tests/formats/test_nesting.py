@@ -74,7 +74,7 @@ def test_nesting_up_to_the_limit_is_read(read):
         (line({"children": [], "choices": [{"form": "go", "children": ["we"]}]}), "give them to the word itself"),
         (line({"form": "go", "head": 2}, {"form": "we", "head": 1}, word("so", "root")), "cycle"),
         *(
-            pytest.param(chain(depth), f"nested more than {MAX_DEPTH} deep", id=f"{depth} deep")
+            pytest.param(chain(depth), f"nested past the limit of {MAX_DEPTH}", id=f"{depth} deep")
             for depth in (MAX_DEPTH + 1, 900, 20_000)
         ),
     ],
@@ -101,7 +101,7 @@ def test_words_nested_too_deeply_are_refused_in_python():
     tree = Word("a")
     for _ in range(MAX_DEPTH):
         tree = Word("a", children=[tree])
-    with pytest.raises(InputError, match=f"nested more than {MAX_DEPTH} deep"):
+    with pytest.raises(InputError, match=f"nested past the limit of {MAX_DEPTH}"):
         linearize.order([tree])
 
 
