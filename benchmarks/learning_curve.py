@@ -1,6 +1,6 @@
 """The loss and BLEU, on the dev split in FOLDER, of each network in PARTS, by the words that it has read.
 
-Each is a copy of `network.part` from some point of its training, and gets the bundled network's weights for the engines.
+Each is a copy of `network.part` from some point of its training, and is weighted as the bundled network is.
 """
 
 from functools import partial

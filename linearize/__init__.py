@@ -4,13 +4,13 @@ import logging
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .batch.commands import correct_file, order_file, rewrite_file, score_file
+from .batch.commands import correct_file, expand_file, order_file, rewrite_file, score_file
 from .batch.run import Summary
 from .core.errors import InputError, ModelError, SetupError
 from .core.sentence import AppliedRule, Ordering, Sentence, Word
 from .engines.grammar.rules import Rule
 from .formats import read, read_nbest, write
-from .linearizer import Linearizer, load, order, parse, rewrite
+from .linearizer import Linearizer, expand, load, order, parse, rewrite
 from .treebank.scrambling import scramble
 
 if TYPE_CHECKING:
@@ -59,6 +59,8 @@ __all__ = [
     "Word",
     "correct_file",
     "evaluate",
+    "expand",
+    "expand_file",
     "load",
     "order",
     "order_file",

@@ -6,6 +6,7 @@ from .encoding._constraints cimport may_extend
 from ._features cimport Leaf, Subtree, Features
 from .core._hashing cimport atom_t
 from .core._kernel cimport Kernel
+from .scoring._hint cimport Inversions
 from .scoring._weights cimport Weights
 
 
@@ -53,6 +54,7 @@ cdef class Search(Kernel):
     cdef Features features
     cdef bint scaled
     cdef bint in_order             # whether only the input's order is allowed
+    cdef Inversions inversions     # None without a hint
     cdef readonly long long steps  # the number of hypotheses scored so far
     cdef long long step_limit
     cdef readonly int collections
@@ -85,6 +87,7 @@ cdef class Search(Kernel):
     cdef int lay_out_counters(self) except -1
     cdef void describe(self, Candidate candidate, Subtree* subtree) noexcept nogil
     cdef void start_scoring(self, Candidate* candidate, int head, int dependent, int side) noexcept nogil
+    cdef float hint_cost(self, int left, int right) noexcept nogil
     cdef void finish_scoring(self, Candidate* candidate) noexcept nogil
     cdef float score_end(self, const Subtree* subtree) noexcept nogil
     cdef void end(self, Candidate* candidate) noexcept nogil

@@ -74,10 +74,11 @@ cdef Candidate heap_pop(Heap* heap) noexcept nogil:
 
 cdef class Search(Kernel):
     def __init__(self, Bag bag not None, Weights weights not None, *, long long steps, int count=1,
-                 bint in_order=False, bint unscaled=False, labels=(), bint ngram=False, costs=(),
+                 bint in_order=False, bint unscaled=False, labels=(), bint ngram=False, costs=(), hint=None,
                  chart=None, size_t agenda=AGENDA_LIMIT, int collect_from=COLLECT_FROM):
         self.pool, self.bag, self.weights = Pool(), bag, weights
         self.scaled, self.in_order, self.step_limit, self.goal_limit = not unscaled, in_order, steps, count
+        self.inversions = Inversions(bag, hint) if hint else None
         self.chart_limit = chart or CHART_PER_WORD * bag.length
         self.agenda_limit = max(agenda, <size_t>SAMPLE)
         self.collect_at = collect_from
@@ -106,7 +107,9 @@ cdef class Search(Kernel):
 
     cdef int kind(self, int token) noexcept nogil:
         """Equal words without given dependents are interchangeable, and the first stands for all."""
-        return self.bag.tokens[token].duplicate if self.bag.tokens[token].size == 1 and not self.in_order else token
+        if self.in_order or self.inversions is not None or self.bag.tokens[token].size > 1:
+            return token
+        return self.bag.tokens[token].duplicate
 
     cdef uint64_t tags_of(self, const Token* form) noexcept:
         return self.bag.language.lexicon.allowed_tags(form.spelling.form, form.matching)
@@ -190,6 +193,29 @@ cdef class Search(Kernel):
         cdef const Subtree* part = &self.subtrees[dependent]
         candidate[0] = Candidate(0, self.subtrees[head].total + part.total + part.completion, head, dependent, side, 0)
         score_join(&self.features, &self.subtrees[head], part, side, &candidate.total)
+        if self.inversions is not None:
+            candidate.total -= self.hint_cost(dependent, head) if side == LEFT else self.hint_cost(head, dependent)
+
+    cdef float hint_cost(self, int left, int right) noexcept nogil:
+        """What joining two subtrees adds to the inversions that are certain.
+
+        A required word outside a subtree must come before or after all of it, so the fewer of its pairs are certain.
+        """
+        cdef Words first = Words(&self.usage[<size_t>left * self.blocks], self.counter)
+        cdef Words second = Words(&self.usage[<size_t>right * self.blocks], self.counter)
+        cdef int token, lefts = 0, rights = 0, pairs = 0, all_lefts = 0, all_rights = 0
+        cdef bint in_left, in_right
+        for token in self.inversions.hinted[:self.inversions.count]:
+            all_lefts, all_rights = all_lefts + uses(&first, token), all_rights + uses(&second, token)
+        for token in self.inversions.hinted[:self.inversions.count]:
+            in_left, in_right = uses(&first, token), uses(&second, token)
+            pairs += in_left * rights
+            if not self.bag.tokens[token].optional:
+                pairs -= (not in_left) * min(lefts, all_lefts - lefts)
+                pairs -= (not in_right) * min(rights, all_rights - rights)
+                pairs += (not (in_left or in_right)) * min(lefts + rights, all_lefts + all_rights - lefts - rights)
+            lefts, rights = lefts + in_left, rights + in_right
+        return self.inversions.cost * pairs
 
     cdef void finish_scoring(self, Candidate* candidate) noexcept nogil:
         cdef int size = 1

@@ -12,6 +12,7 @@ from .core.errors import InputError
 from .core.lazy import Lazy
 from .core.options import Options
 from .core.sentence import Markup, Ordering, Sentence, SentenceLike, as_sentence, reworded, spaced_text
+from .formats import from_conllu
 from .formats.raw import find_pieces
 from .jobs.inflecting import InflectJob
 from .jobs.ordering import OrderJob
@@ -40,7 +41,8 @@ class Linearizer:
     The methods that order words share these options. `engine` is "auto", one of `engines`, "random" or "shortest".
     `timeout` is the seconds that one sentence's search may take. `steps` limits best-first, and `beam` is the other
     engines' width. `seed` decides samples and random orders.
-    `network` says whether the model's network has a say; by default it has, but for full trees.
+    `network` says whether the model's network has a say; by default it has.
+    `hint` takes the input's order as evidence.
     `complete` adds the missing function words and punctuation, and implies `inflect`.
     `inflect` makes forms from lemmas, and `detokenize` spaces the text as people do.
     `backoff`, `smoothing`, `rerank` and `gaps` are the grammar engine's, and are on unless set to False.
@@ -177,6 +179,16 @@ class Linearizer:
 
         return run(CorrectJob(self.model, margin), sentences, jobs=jobs, scheduler=scheduler, on_error=on_error)
 
+    def expand(self, line: SentenceLike) -> Ordering:
+        """A telegraphic line of English as a sentence. A line that is one already stays as it is."""
+        return self.expansions(line, 1)[0]
+
+    def expansions(self, line: SentenceLike, n: int) -> list[Ordering]:
+        """Up to `n` readings of the line that differ in more than their articles, best first."""
+        from .jobs.expanding import ExpandJob
+
+        return run_one(ExpandJob(self.model, n), line)
+
     def parse(self, words: SentenceLike) -> "Parse":
         """English text with its tree, which the model makes unless it is given. `change` on the result rewrites it."""
         return self.rewrite(words)
@@ -185,7 +197,7 @@ class Linearizer:
         """The text with the main clause of each sentence changed, and all else as it came."""
         from .jobs.rewriting import RewriteJob
 
-        return run_one(RewriteJob(self.model, changes), words)
+        return run_one(RewriteJob(self.model, changes), from_conllu(words) if isinstance(words, str) else words)
 
     def rewrite_many(
         self,
@@ -240,6 +252,11 @@ def load(path: FilePath | None = None, *, lm: FilePath | None = None, device: st
 def order(words: SentenceLike, **options: Unpack[Options]) -> Ordering:
     """`Linearizer.order` with the bundled English model."""
     return load().order(words, **options)
+
+
+def expand(line: SentenceLike) -> Ordering:
+    """`Linearizer.expand` with the bundled English model."""
+    return load().expand(line)
 
 
 def parse(words: SentenceLike) -> "Parse":

@@ -331,6 +331,7 @@ def as_phrase(part: object) -> Phrase:
     if isinstance(part, Phrase):
         return part
     text = numeral(part)
+    text = text.lower() if len(text) > 1 and text.istitle() and text.lower() in lexicon.PRONOUN_OF else text
     if text == "I" or (text != "i" and (text in lexicon.PRONOUN_OF or text in lexicon.OTHER_PRONOUNS)):
         return Phrase(Word(lemma=text, upos="PRON"), NOUN)
     if text in QUESTION_WORDS:

@@ -19,6 +19,7 @@ LAYERS = """
     evaluation
     linearizer
     jobs
+    correction
     pipeline
     model parallel
     english

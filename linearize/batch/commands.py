@@ -1,8 +1,9 @@
-"""What `linearize order`, `score`, `correct` and `rewrite` do: each makes its job, and says how a result is written."""
+"""What `linearize order`, `score` and the like do: each makes its job, and says how a result is written."""
 
 import logging
 import math
 import os
+from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
 from linearize.core.budget import MAX_WIDTH
@@ -18,6 +19,7 @@ from linearize.jobs.sampling import SampleJob
 from linearize.linearizer import Linearizer, load, ordering_job
 from linearize.model.parts import PARSER
 from linearize.storage.files import STANDARD_STREAM, FilePath
+from .editing import edit_file
 from .files import Files
 from .journal import DONE, FALLBACK, SKIPPED
 from .run import Progress, Running, Summary, run_file
@@ -62,15 +64,37 @@ def order_file(
         list_renderer(files.to)  # This fails before any work.
     if WRITERS[files.to].shows_trees:
         job.model.require(PARSER)
-    skip = skips(on_error)
-
-    def rendered(orderings: list[Ordering], number: int) -> tuple[int, str]:
-        text, skipped = render(files.to, orderings if job.count > 1 else orderings[0], number, skip)
-        return SKIPPED if skipped else FALLBACK if orderings[0].fallback else DONE, text
-
+    rendered = partial(render_orderings, files.to, job.count > 1, skips(on_error))
     reads = [rules] if isinstance(rules, str | os.PathLike) else []
     running = Running(resume, jobs, on_error, progress, scheduler)
     return run_file(job, rendered, files, running, reads)
+
+
+def expand_file(
+    path: FilePath = STANDARD_STREAM,
+    output: FilePath = STANDARD_STREAM,
+    *,
+    model: Linearizer | None = None,
+    encoding: str | None = None,
+    to: str | None = None,
+    nbest: int = 1,
+    resume: bool = False,
+    jobs: int = 1,
+    on_error: str = "stop",
+    progress: Progress | None = None,
+) -> Summary:
+    """Write each telegraphic line of a file as a sentence, or list its `nbest` readings."""
+    from linearize.jobs.expanding import ExpandJob
+
+    files = Files(path, output, "raw", encoding, output_format(output, to, LINES_OR_JSON))
+    rendered = partial(render_orderings, files.to, nbest > 1, skips(on_error))
+    job = ExpandJob((model or load()).model, nbest)
+    return run_file(job, rendered, files, Running(resume, jobs, on_error, progress), keeps_lines=nbest == 1)
+
+
+def render_orderings(to: str, is_list: bool, skip: bool, orderings: list[Ordering], number: int) -> tuple[int, str]:
+    text, skipped = render(to, orderings if is_list else orderings[0], number, skip)
+    return SKIPPED if skipped else FALLBACK if orderings[0].fallback else DONE, text
 
 
 def score_file(
@@ -111,6 +135,8 @@ def correct_file(
     encoding: str | None = None,
     to: str | None = None,
     margin: float | None = None,
+    diff: bool = False,
+    check: bool = False,
     resume: bool = False,
     jobs: int = 1,
     on_error: str = "stop",
@@ -122,10 +148,12 @@ def correct_file(
     files = Files(path, output, format, encoding, output_format(output, to, LINES_OR_JSON))
 
     def rendered(found: "Correction", number: int) -> tuple[int, str]:
-        return written(found, number, files.to, skips(on_error), "", moves=[vars(move) for move in found.moves])
+        reveal = passage.revealed if (passage := found.given.markup.passage) else str
+        moves = [vars(move) | {"words": [*map(reveal, move.words)]} for move in found.moves]
+        return written(found, number, files.to, skips(on_error), "", moves=moves)
 
     job = CorrectJob((model or load()).model, margin)
-    return run_file(job, rendered, files, Running(resume, jobs, on_error, progress), keeps_lines=True)
+    return edit_file(job, rendered, files, Running(resume, jobs, on_error, progress), diff, check)
 
 
 def rewrite_file(
@@ -136,6 +164,8 @@ def rewrite_file(
     format: str | None = None,
     encoding: str | None = None,
     to: str | None = None,
+    diff: bool = False,
+    check: bool = False,
     resume: bool = False,
     jobs: int = 1,
     on_error: str = "stop",
@@ -154,7 +184,7 @@ def rewrite_file(
         return SKIPPED if skipped else DONE, text
 
     job = RewriteJob((model or load()).model, changes)
-    return run_file(job, rendered, files, Running(resume, jobs, on_error, progress), keeps_lines=True)
+    return edit_file(job, rendered, files, Running(resume, jobs, on_error, progress), diff, check)
 
 
 def written(

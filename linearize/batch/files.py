@@ -1,11 +1,11 @@
 """The files of a run: which are read, and whether the output may take the place of one."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from linearize.core.errors import InputError, OptionError
-from linearize.core.stream import SentenceStream
+from linearize.core.stream import Read, SentenceStream
 from linearize.formats import check_options, is_live, list_files, open_records, read, read_files
 from linearize.formats.registry import LINE_FORMATS
 from linearize.storage.files import FilePath, is_replaceable
@@ -22,6 +22,7 @@ class Files(NamedTuple):
     format: str | None
     encoding: str | None
     to: str
+    is_edited: bool = False  # whether text is read as a document, whose bytes are kept
 
     def open(self, others: Iterable[FilePath | None], resume: bool, skip: bool) -> tuple[SentenceStream, bool]:
         """The input, once the output is known to destroy neither it nor the `others`; and whether it replaces it."""
@@ -31,7 +32,14 @@ class Files(NamedTuple):
         check_output(self.output, others if in_place else [*files, *others], resume)
         if in_place:
             self.check_replacing(skip)
-        return SentenceStream(read_files(files, self.format, self.encoding), is_live(self.path)), in_place
+        return SentenceStream(self.read(files), is_live(self.path)), in_place
+
+    def read(self, files: Iterable[FilePath]) -> Iterator[tuple[bool, list[Read]]]:
+        if not self.is_edited:
+            return read_files(files, self.format, self.encoding)
+        from linearize.formats.documents.reading import read_documents  # The Markdown parser is slow to import.
+
+        return read_documents(files, self.format, self.encoding)
 
     def check_replacing(self, skip: bool) -> None:
         """A skipped sentence can stay as it came only in a file of its own format."""

@@ -19,7 +19,7 @@ from linearize.storage.files import FilePath, beside, blaming, open_private, set
 
 FLUSH_SECONDS = 0.1  # A kill loses about this much work.
 CRC, HEADER = struct.Struct("<I"), struct.Struct("<BIQ")  # The header has the status, the checksum and the text's size.
-DONE, FALLBACK, SKIPPED = range(3)
+DONE, FALLBACK, SKIPPED, CHANGED = range(4)
 
 
 class Entry(NamedTuple):

@@ -17,7 +17,7 @@ from linearize.pipeline.job import Job
 from linearize.pipeline.run import run
 from linearize.storage.files import FilePath, is_replaceable, write_texts
 from .files import Files
-from .journal import DONE, FALLBACK, SKIPPED, Entry, Journal, open_journal
+from .journal import CHANGED, DONE, FALLBACK, SKIPPED, Entry, Journal, open_journal
 
 logger = logging.getLogger(__name__)
 R = TypeVar("R")
@@ -32,6 +32,7 @@ class Summary:
     fallbacks: int
     skipped: int
     resumed: int
+    changed: int = 0  # by `correct` or `rewrite`
 
 
 class Running(NamedTuple):
@@ -71,7 +72,8 @@ def run_file(
         for number, result in enumerate(progress(results, "") if progress else results, tally.total() + 1):
             (status, text), content = render(result, number), contents.popleft() or b""
             if status == SKIPPED and (in_place or (keeps and stream.is_text)):
-                text = content.decode(errors="surrogateescape") + ("\n\n" if files.to == "conllu" else "\n")
+                end = "" if files.is_edited and stream.is_text else "\n\n" if files.to == "conllu" else "\n"
+                text = content.decode(errors="surrogateescape") + end
             tally[status] += 1
             yield Entry(status, zlib.crc32(content), text)
 
@@ -96,7 +98,13 @@ def run_file(
             for entry in chain(first, fresh):
                 journal.add(entry)
             write_texts(assemble(journal.texts()), files.output)
-    return Summary(sentences=tally.total(), fallbacks=tally[FALLBACK], skipped=tally[SKIPPED], resumed=resumed)
+    return Summary(
+        sentences=tally.total(),
+        fallbacks=tally[FALLBACK],
+        skipped=tally[SKIPPED],
+        resumed=resumed,
+        changed=tally[CHANGED],
+    )
 
 
 def catch_up(journal: Journal, header: Entry, stream: SentenceStream, tally: Counter[int], skip: bool) -> bool:

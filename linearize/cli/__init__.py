@@ -14,7 +14,7 @@ import click
 
 from linearize.core.errors import InputError, ModelError, OptionError, SetupError
 
-COMMANDS = ["order", "score", "correct", "rewrite", "train", "scramble", "evaluate", "info", "rules"]
+COMMANDS = ["order", "score", "correct", "expand", "rewrite", "train", "scramble", "evaluate", "info", "rules"]
 
 
 class Commands(click.Group):

@@ -34,7 +34,9 @@ def run(
     done = answer_file(file, output, model=linearizer, progress=progress, **choices)
     seconds = clock() - started
     speed = (done.sentences - done.resumed) / seconds
-    counts = {"resumed": done.resumed, "skipped": done.skipped}
+    counts = {"resumed": done.resumed, "skipped": done.skipped, "changed": done.changed}
     facts = [f"sentences: {done.sentences}", f"time: {seconds:.2f} s", f"speed: {speed:.0f}/s"]
     facts += [f"fallbacks: {done.fallbacks}"] * searches + [f"{name}: {n}" for name, n in counts.items() if n]
     click.echo(", ".join(facts), err=True)
+    if choices.get("check") and done.changed:
+        sys.exit(1)

@@ -22,17 +22,20 @@ from . import batches, options
     metavar="X",
     help="What a move must gain; a larger one changes less.",
 )
+@options.diff
+@options.check
 @options.jobs
 @options.on_error
 @options.resume
 def correct(**choices: Any) -> None:
     """Move clearly misplaced words in each sentence of FILE, or of standard input.
 
-    Any other sentence comes out exactly as it came.
+    Text may be wrapped, or be Markdown. All but the mended sentences comes out exactly as it came.
 
     \b
     Examples:
       echo "I don't where know she lives." | linearize correct
+      linearize correct essay.md --diff
       linearize correct tokenised.txt --to jsonl --margin 4 --jobs 2 -o moves.jsonl
     """
     batches.run(correct_file, **choices)

@@ -49,6 +49,8 @@ lm = click.option("--lm", metavar="NAME_OR_FOLDER", help="A causal language mode
 device = click.option(
     "--device", metavar="DEVICE", help="Where --lm runs, such as cpu or cuda.  [default: a GPU if any]"
 )
+diff = click.option("--diff", is_flag=True, help="Write the changes as a unified diff.")
+check = click.option("--check", is_flag=True, help="Change nothing, but exit with 1 if anything would change.")
 jobs = click.option("--jobs", type=COUNT, default=1, metavar="N", help="Threads to use.")
 on_error = click.option(
     "--on-error", type=click.Choice(["stop", "skip"]), default="stop", show_default=True, help="At a bad sentence."

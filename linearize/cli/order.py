@@ -29,6 +29,7 @@ from . import batches, options
 @click.option("--sample", type=options.WIDTH, metavar="N", help="Orders to draw by their probability instead.")
 @options.seed
 @options.network
+@click.option("--hint", is_flag=True, help="Keep the order of the input, except where another is clearly better.")
 @click.option("--complete", is_flag=True, help="Add the missing function words and punctuation; implies --inflect.")
 @click.option("--inflect", is_flag=True, help="Make the forms from lemmas, tags and features.")
 @click.option("--detokenize", is_flag=True, help="Space and contract the words as people write them.")

@@ -25,6 +25,8 @@ from . import batches, options
 @click.option("--passive", is_flag=True, help="Make its object the subject.")
 @click.option("--active", is_flag=True, help="Make the agent of a passive the subject.")
 @click.option("--subject", type=click.Choice(VALUES["subject"]), help="Give its subject this number.")
+@options.diff
+@options.check
 @options.jobs
 @options.on_error
 @options.resume

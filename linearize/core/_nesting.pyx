@@ -9,7 +9,7 @@ from linearize.core._word import MAX_WORDS
 from linearize.core.errors import InputError
 
 MAX_DEPTH = 100
-TOO_DEEP = f"the words are nested more than {MAX_DEPTH} deep; give such a tree with `head` numbers"
+TOO_DEEP = f"the words are nested past the limit of {MAX_DEPTH} levels; give such a tree with `head` numbers"
 
 
 def flattened(list words not None):

@@ -11,6 +11,7 @@ class Options(TypedDict, total=False):
     steps: int | None
     beam: int | None
     network: bool | None
+    hint: bool
     complete: bool
     inflect: bool
     detokenize: bool

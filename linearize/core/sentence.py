@@ -47,6 +47,7 @@ class Markup(NamedTuple):
     text: str | None = None  # that the words of a parsed sentence were read from
     is_typed: bool | None = False  # whether the line is as people type it, and not tokenised; None if nobody said
     pieces: Sequence[Piece] | None = None  # of a typed line, from which a model makes its tokens
+    passage: Any = None  # the `Passage` of a document that the line stands for
 
 
 class Spaced(NamedTuple):

@@ -60,6 +60,16 @@ class Tuning(NamedTuple):
     correction_run_cost: float  # nats more for moving several words
     correction_further_cost: float  # nats for each move after the first, as a window seldom has two mistakes
     correction_equal_say: float  # the weight at which a network counts as much as the engine
+    expansion_add_bonus: float  # This and the next three are nats in `expand`. This is for each added word.
+    expansion_change_cost: float  # for each word in another form
+    expansion_fault_cost: float  # for each broken rule
+    expansion_finished_cost: float  # for changing a sentence that has its capital and its final mark
+    hint_beam: float  # This and the next three are an engine's cost for a pair of words that leaves the hint's order.
+    hint_tree: float
+    hint_best_first: float
+    hint_grammar: float
+    hint_nats: float  # what such a pair costs for each unit of a scorer's weight
+    hint_keywords: float  # nats, in the network's own search
     keyword_network: Weighting  # A network that has less weight in the beam engine has that here too.
     pretrained: Mapping[str, Weighting]  # by engine, and under "other" for the rest
 

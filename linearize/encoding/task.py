@@ -38,6 +38,11 @@ class Form(NamedTuple):
     optional: bool
 
 
+class Hint(NamedTuple):
+    cost: float  # in the engine's units, for each pair of these words that comes out the other way round
+    order: Sequence[int]  # indices into the input; any other word may stand anywhere
+
+
 class Task(NamedTuple):
     words: Sequence[Word]
     bag: Bag
@@ -48,6 +53,7 @@ class Task(NamedTuple):
     # gives a result's words as they will be written
     spell: Callable[[Result, Sequence[Word]], list[str]] = Result.forms
     calibration: Any = None  # the `Calibration` that gives the results their confidence
+    hint: Hint | None = None
 
     def forms(self) -> list[Form]:
         """Every form that may come out, in the order of a scorer's columns."""

@@ -1,1 +1,1 @@
-"""All that the code knows of English. `words.py` has the lists, and `clauses.py` the rules of grammar."""
+"""All that the code knows of English. `words.py` has the lists, and `learnt.py` the rules of grammar."""

@@ -110,6 +110,11 @@ class Forms:
         )
         return nouns > verbs
 
+    def is_function_word(self, word: str) -> bool:
+        """Whether the treebank mostly has it as one, or as an adverb or a pronoun."""
+        seen = self.inflector.resolver.tagset.sightings(word, (None, None, None)) if self.inflector.resolver else {}
+        return 10 * sum(count for tags, count in seen.items() if tags[0] in ("NOUN", "VERB")) < sum(seen.values())
+
     def commonness(self, lemma: str, xpos: str) -> tuple[bool, float, int]:
         is_seen = any(tags[0] == tags_for(xpos)[0] for tags in self.inflector.speller.table.tags_of.get(lemma, ()))
         return is_seen, self.language.share(lemma), -len(lemma)

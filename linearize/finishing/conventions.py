@@ -8,7 +8,9 @@ from linearize.core.writing import CLOSERS, DASHES, OPENERS, STOPS, UNSPACED
 from linearize.english.words import CLITICS
 
 PENN_MARKS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "``": '"', "''": '"'}
-PENN_MARKS |= {"`": "'"} | {penn.lower(): usual for penn, usual in PENN_MARKS.items()}
+PENN_MARKS |= {"`": "'"} | {
+    cased(penn): usual for penn, usual in PENN_MARKS.items() for cased in (str.lower, str.title)
+}
 PENN_ESCAPE = re.compile(r"\\(?=[/*])")
 # The marks that may close each opening quotation mark. Most of them can also open a quotation in some language.
 QUOTATIONS = {'"': '" ”', "“": '” "', "”": "”", "„": '“ ” "', "«": "»", "»": "«", "‹": "›", "›": "‹", "``": "'' \""}

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from linearize.core.casing import cased_as, with_capital
 from linearize.core.sentence import Sentence, Spaced, Word
+from linearize.english.grammar.lexicon import MEASURES
 from linearize.scoring._classifier import classify
 from linearize.scoring._weights import Weights
 from linearize.treebank.trees import sampled
@@ -135,6 +136,7 @@ class Detokenizer(Finisher):
                 or is_unseen[index + 1]
                 or (has_letters and not may_contract)
                 or (left.form == "," and right.form[0].isalpha())
+                or (left.form[-1].isdigit() and right.form.lower() in MEASURES)
                 or is_measure_mark(forms, index)
                 or is_measure_mark(forms, index + 1)
             ):  # The first two conditions find the start of a new sentence.

@@ -29,10 +29,9 @@ SPELLINGS |= {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB
 QUOTATION_MARKS = ("“", "”"), ("‘", "’"), ("«", "»"), ("„", "“")
 UNCUT = re.compile(r".*(://|\w@\w)|[:;]")  # Addresses and emoticons are never split.
 FUSING = re.compile(r"\.\.|[!?][!?]|--|``|''")  # Without a space between them, these pairs would read as one mark.
+CLOSING = CLOSERS + QUOTES + SINGLE_QUOTES
 # A question or an exclamation in quotation marks or brackets may be inside a sentence.
-SENTENCE_END = re.compile(
-    rf"\.(?![.,;:!?])|[{SENTENCE_ENDS[1:]}]++(?![,;:{re.escape(CLOSERS + QUOTES + SINGLE_QUOTES)}])"
-)
+SENTENCE_END = re.compile(rf"\.(?![.,;:!?])|[{SENTENCE_ENDS[1:]}]++(?![,;:{re.escape(CLOSING)}])")
 APOSTROPHE = re.compile("['’]")
 CLITIC = re.compile(r"['’]\w+|\w+['’]|\w['’]\w")
 MAX_PIECE = 24  # characters
@@ -57,6 +56,16 @@ class Split(NamedTuple):
     @property
     def forms(self) -> list[str]:
         return [self.line[start:end] for start, end in self.spans]
+
+    def sentences(self, needs_capital: bool = True) -> list[range]:
+        """The indices of each one's tokens. A sentence ends in a mark that a space and a capital follow."""
+        starts, has_ended = list[int](), False
+        for index, ((_, before), (start, end)) in enumerate(pairwise([(0, 0), *self.spans])):
+            form, is_spaced = self.line[start:end], before < start
+            if not index or (has_ended and is_spaced and not (needs_capital and form[0].islower())):
+                starts.append(index)
+            has_ended = form == "." or not form.strip("?!") or (has_ended and not is_spaced and form in CLOSING)
+        return [range(*pair) for pair in pairwise([*starts, len(self.spans)])]
 
 
 class Splitter:
@@ -183,13 +192,13 @@ class Splitter:
         spaces = [*(space or bool(FUSING.fullmatch(left[-1] + right[0])) for space, left, right in gaps), True]
         return [Spaced(index, index + 1, form, spaces[index]) for index, form in enumerate(forms)]
 
-    def respace(self, split: Split, order: Sequence[int]) -> str:
-        """The reordered line.
+    def respace(self, split: Split, order: Sequence[int], forms: Sequence[str]) -> str:
+        """The reordered line, with these forms for its tokens.
 
         Tokens that stay adjacent keep their original spacing, unless their gap must change, as when a quotation mark
         now opens.
         """
-        line, spans, forms = split.line, split.spans, split.forms
+        line, spans = split.line, split.spans
         before, after = self.space_out(forms), self.space_out([forms[index] for index in order])
         pieces = [line[: spans[0][0]]]
         for (left, right), token in zip(pairwise(order), after, strict=False):

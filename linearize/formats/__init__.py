@@ -14,7 +14,7 @@ from linearize.core.stream import Read, SentenceStream
 from linearize.storage.files import STANDARD_STREAM, FilePath, source_name, write_texts
 from linearize.storage.lines import check_encoding, check_lines, read_batches
 from .base import Reader, Record
-from .detection import GUESSED_TEXT, detect
+from .detection import GUESSED_TEXT, detect, format_by_content
 from .registry import LINE_FORMATS, READERS, WRITERS, find, format_by_name, list_renderer, output_format
 
 logger = logging.getLogger(__name__)
@@ -40,17 +40,32 @@ def read_files(
 ) -> Iterator[tuple[bool, list[Read]]]:
     """The sentences that arrive together, after whether they are lines of text."""
     for file in files:
-        (name, reader, records), source = open_records(file, format, encoding), source_name(file)
-        for batch in records:
-            reads: list[Read] = []
-            for record in batch:
-                sentence, content = parse(reader, record, source)
-                if isinstance(sentence, LayoutError):
-                    yield name in LINE_FORMATS, reads
-                    raise sentence
-                if sentence is not None:
-                    reads.append((sentence, content))
-            yield name in LINE_FORMATS, reads
+        yield from read_records(*open_records(file, format, encoding), source_name(file))
+
+
+def read_records(
+    format: str, reader: Reader, records: Iterable[list[Record]], source: str
+) -> Iterator[tuple[bool, list[Read]]]:
+    for batch in records:
+        reads: list[Read] = []
+        for record in batch:
+            sentence, content = parse(reader, record, source)
+            if isinstance(sentence, LayoutError):
+                yield format in LINE_FORMATS, reads
+                raise sentence
+            if sentence is not None:
+                reads.append((sentence, content))
+        yield format in LINE_FORMATS, reads
+
+
+def from_conllu(text: str) -> Sentence | str:
+    """The sentence that a string of CoNLL-U holds. Any other string stays."""
+    if "\t" not in text or format_by_content(lines := [*text.splitlines(), ""]) != "conllu":
+        return text
+    (first, rows), *others = chain.from_iterable(READERS["conllu"].split([lines]))
+    if others:
+        raise input_error("<string>", others[0][0], "this CoNLL-U has several sentences; give one, or use `read`")
+    return READERS["conllu"].parse(rows, "<string>", first) or text
 
 
 def is_live(path: FilePath) -> bool:

@@ -55,7 +55,7 @@ class CompleteJob(Job[list[Ordering]]):
     def keywords(self) -> KeywordProposer:
         model = self.model
         parts = model[INSERTER], model[INFLECTOR], model.language, model.tuning
-        return KeywordProposer(*parts, self.network, self.keyword_scorers)
+        return KeywordProposer(*parts, self.network, self.keyword_scorers, bool(self.options.get("hint")))
 
     @cached_property
     def network(self) -> NetworkScorer | None:
@@ -63,7 +63,8 @@ class CompleteJob(Job[list[Ordering]]):
 
     @cached_property
     def parsing(self) -> OrderJob:
-        return OrderJob(self.model, {"inflect": True, "network": self.options.get("network")})
+        network, hint = self.options.get("network"), bool(self.options.get("hint"))
+        return OrderJob(self.model, {"inflect": True, "network": network, "hint": hint})
 
     def keyword_scorers(self, bag: Bag) -> list[Weighted]:
         """A network of the first design has learnt from bags that have the inventory as optional words."""
@@ -159,7 +160,8 @@ class CompleteJob(Job[list[Ordering]]):
     def item_of(self, item: Item, job: OrderJob, given: Sentence, words: Sequence[Word], budget: Budget) -> Item:
         """Other words for the same sentence, to which their warnings go."""
         sentence = reworded(given, words, Markup(has_forms=given.markup.has_forms))
-        return Item(sentence, job.engines.model_for(words), budget, None, item.is_foreign, item.warnings)
+        added = max(len(words) - len(given), 0)
+        return Item(sentence, job.engines.model_for(words), budget, None, item.is_foreign, item.warnings, added)
 
     def finished(
         self, ordering: Ordering, words: tuple[Word, ...], draft: Draft, given: Sentence, score: float, item: Item

@@ -1,6 +1,7 @@
 """The job of `correct`: it makes the best move of a few words, again and again, while that gains enough."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,11 +9,13 @@ from linearize.core._windows import meets_constraints
 from linearize.core.budget import Steps
 from linearize.core.errors import InputError
 from linearize.core.sentence import Id, Sentence, Word, error_at, reordered
+from linearize.correction.capitals import move_capital, without_opening_capital
+from linearize.correction.corrector import Swap
+from linearize.correction.window import TextWindow, swapped
 from linearize.model.model import Model
 from linearize.model.parts import BEAM
 from linearize.pipeline.job import Job
 from linearize.pipeline.prepare import Item
-from .window import Swap, TextWindow, swapped
 
 MARGIN = 1.0  # nats
 MAX_MOVES = 4  # in a window
@@ -25,12 +28,14 @@ class Move:
     """The first of the `words` goes from the place `source` to `target`, and the others follow it.
 
     Places count from 1, in the sentence as the earlier moves left it. A `margin` of `gain` would have stopped the move.
+    `confidence` is the probability that this move is the right one, against all others and against none.
     """
 
     words: tuple[str, ...]
     source: int
     target: int
     gain: float
+    confidence: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,21 +72,35 @@ class CorrectJob(Job[Correction]):
         if not meets_constraints(sentence.rows, order):
             cause = "the words are not in an order that meets their constraints, and `correct` moves only a few"
             raise error_at(sentence, 0, f"{cause}; use `order`, or remove the constraints")
-        for start in () if item.is_foreign else list_windows(len(order)):
-            for swap, gain in (yield from self.improve(item, order, start)):
-                moves.append(as_move([given[index].form for index in order], swap, gain))
-                order = swapped(order, swap)
+        sentences = item.split.sentences() if item.split else [range(len(order))]
+        words = [
+            word
+            for each in sentences
+            for word in without_opening_capital(sentence.words[each.start : each.stop], self.model)
+        ]
+        for each in () if item.is_foreign else sentences:
+            for window in list_windows(each):
+                for swap, gain, confidence in (yield from self.improve(item, words, order, each, window)):
+                    moves.append(as_move([given[index].form for index in order], swap, gain, confidence))
+                    order = swapped(order, swap)
+        forms = [word.form for word in given]
+        for start in (each.start for each in sentences if each and words[each.start] != sentence.words[each.start]):
+            move_capital(forms, start, order[start])
         moved = zip(reordered(given, order), order, strict=True)
-        words = tuple(replace(word, input_id=index + 1) for word, index in moved)
-        return Correction(text=self.text(item, order), moves=tuple(moves), words=words, id=sentence.id, given=sentence)
+        final = tuple(replace(word, form=forms[index], input_id=index + 1) for word, index in moved)
+        return Correction(
+            text=self.text(item, order, forms), moves=tuple(moves), words=final, id=sentence.id, given=sentence
+        )
 
-    def improve(self, item: Item, order: list[int], start: int) -> Steps[list[tuple[Swap, float]]]:
-        """The moves for the window that begins at `start`, each with its gain."""
-        indices, words = order[start : start + WINDOW], item.sentence.words
-        window, size = TextWindow(self.model, [words[index] for index in indices], item.budget), len(indices)
-        first, last = CONTEXT if start else 0, size - CONTEXT if start + size < len(order) else size
-        chances = math.log(len(order) / size)  # The longer the sentence, the more moves look good by chance.
-        visited, made = [list(range(size))], list[tuple[Swap, float]]()
+    def improve(
+        self, item: Item, words: Sequence[Word], order: list[int], sentence: range, places: range
+    ) -> Steps[list[tuple[Swap, float, float]]]:
+        """The moves for the window of the sentence that has those places, each with its gain and its confidence."""
+        start, size, indices = places.start, len(places), order[places.start : places.stop]
+        window = TextWindow(self.model, [words[index] for index in indices], item.budget)
+        first, last = CONTEXT * (start > sentence.start), size - CONTEXT * (places.stop < sentence.stop)
+        chances = math.log(len(sentence) / size)  # The longer the sentence, the more moves look good by chance.
+        visited, made = [list(range(size))], list[tuple[Swap, float, float]]()
 
         def is_allowed(local: list[int]) -> bool:
             whole = order[:start] + [indices[place] for place in local] + order[start + size :]
@@ -96,28 +115,28 @@ class CorrectJob(Job[Correction]):
                 break
             gain, (a, b, c) = max(good)
             visited.append(swapped(now, (a, b, c)))
-            made.append(((start + a, start + b, start + c), gain))
+            rivals = math.exp(-gain) + sum(math.exp(min(odds - gain, 0)) for odds, _ in offers)
+            made.append(((start + a, start + b, start + c), gain, 1 / rivals))
         return made
 
-    def text(self, item: Item, order: list[int]) -> str:
+    def text(self, item: Item, order: list[int], forms: Sequence[str]) -> str:
         """In the input's order, it is the line as it came."""
         line = item.split.line if item.split else item.sentence.markup.line
         if line is not None and order == sorted(order):
             return line
         if item.split:
-            return self.model.splitter.respace(item.split, order)
+            return self.model.splitter.respace(item.split, order, forms)
         has_phrases = "\t" in (line or "").strip()
-        return ("\t" if has_phrases else " ").join(item.sentence.words[index].form for index in order)
+        return ("\t" if has_phrases else " ").join(forms[index] for index in order)
 
 
-def list_windows(length: int) -> list[int]:
-    """Where each begins."""
-    last = max(length - WINDOW, 0)
-    return [*range(0, last, STRIDE), last] if length > 1 else []
+def list_windows(sentence: range) -> list[range]:
+    last = max(len(sentence) - WINDOW, 0)
+    return [sentence[start : start + WINDOW] for start in (*range(0, last, STRIDE), last) if len(sentence) > 1]
 
 
-def as_move(forms: list[str], swap: Swap, gain: float) -> Move:
+def as_move(forms: list[str], swap: Swap, gain: float, confidence: float) -> Move:
     """Of two runs that change places, the shorter is said to move."""
     a, b, c = swap
     start, end, target = (a, b, a + c - b) if b - a <= c - b else (b, c, a)
-    return Move(words=tuple(forms[start:end]), source=start + 1, target=target + 1, gain=gain)
+    return Move(words=tuple(forms[start:end]), source=start + 1, target=target + 1, gain=gain, confidence=confidence)

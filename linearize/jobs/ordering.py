@@ -26,6 +26,8 @@ class OrderJob(Job[list[Ordering]]):
             results = yield from search
         except OutOfTime:
             results = [fallback_result(task.bag)]
+        if task.hint and results[0].fallback and may_stay(task):  # A hurried search is worse than the hint.
+            results = [Result(0, list(range(task.bag.length)), fallback=True)]
         return self.conclude(item, name, task, results, count)
 
     def skipped(self, error: InputError, given: Sentence) -> list[Ordering]:
@@ -59,6 +61,13 @@ class OrderJob(Job[list[Ordering]]):
             if len(kept) == count or task.budget.is_overdue():
                 break
         return list(kept.values())
+
+
+def may_stay(task: Task) -> bool:
+    """Whether the input's order is an answer as it is."""
+    bag = task.bag
+    is_whole = task.hint is not None and len(task.hint.order) == bag.length
+    return is_whole and not bag.has_alternatives and not bag.schedule and bag.is_nested()
 
 
 def shortened(task: Task, count: int) -> tuple[Task, int]:

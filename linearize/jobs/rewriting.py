@@ -155,6 +155,7 @@ class RewriteJob(Job[Parse]):
         best, cause = None, None
         for words in parses:
             best, tokens = best or words, Tokens(words, spaces)
+            refusals += ["it is not English"] * item.is_foreign
             if item.is_foreign or not any(self.changes.values()) or not tokens.first_word.is_word:
                 return best, spaces
             try:

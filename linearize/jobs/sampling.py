@@ -24,6 +24,8 @@ class SampleJob(OrderJob):
         if not isinstance(self.engines.given, Sampler) and self.wanted not in ("auto", BEAM.name, GRAMMAR.name):
             cause = f"the {self.engines.name} engine has no probabilities to sample by"
             raise OptionError(f"{cause}; use auto, grammar or random")
+        if options.get("hint"):
+            raise OptionError("a hint has no say in a sample; leave it out")
         if model.scorers:
             raise OptionError("a pretrained language model has no say in a sample; leave it out")
 

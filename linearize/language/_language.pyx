@@ -20,6 +20,8 @@ cdef int COMMON_PER_RARE = 1
 cdef KeyIndex set_of(strings):
     return KeyIndex(np.array([string_atom(each) for each in strings], np.uint64), np.ones(len(strings), np.uint32))
 
+cdef int ALWAYS_CAPITAL = 5  # the highest habit
+
 
 cdef class Language:
     def __init__(self, part):
@@ -48,6 +50,10 @@ cdef class Language:
     def count(self, form):
         """How often the treebank has a lower-cased form."""
         return self.lexicon.frequency(fold(string_atom(form), 0))
+
+    def is_name(self, form):
+        """Whether a lower-cased form nearly always has a capital inside a sentence."""
+        return self.capitals.get(string_atom(form)) == ALWAYS_CAPITAL
 
     def has_rare_words(self, words):
         """Whether so many of the words without a capital are rare that they may be of another language."""

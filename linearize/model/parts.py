@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 if TYPE_CHECKING:
     from linearize.completion.keywords.inserter import Inserter
     from linearize.completion.trees.completer import Completer
+    from linearize.correction.corrector import Corrector
     from linearize.engines.attachment.attacher import Attacher
     from linearize.engines.beam.engine import BeamEngine
     from linearize.engines.best_first.engine import BestFirstEngine
@@ -59,6 +60,7 @@ SELECTOR: "Key[LexicalSelector]" = Key("chooser", "engines.best_first.selector:L
 NETWORK: "Key[NetworkScorer]" = Key("network", "scoring.network.scorer:NetworkScorer", "train one with --network")
 INFLECTOR: "Key[Inflector]" = Key("inflector", "finishing.inflector:Inflector", LEXICAL)
 DETOKENIZER: "Key[Detokenizer]" = Key("detokenizer", "finishing.detokenizer:Detokenizer", LEXICAL)
+CORRECTOR: "Key[Corrector]" = Key("corrector", "correction.corrector:Corrector")
 INSERTER: "Key[Inserter]" = Key("filler", "completion.keywords.inserter:Inserter")
 COMPLETER: "Key[Completer]" = Key(
     "completer",

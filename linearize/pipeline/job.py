@@ -24,7 +24,7 @@ from linearize.model.model import Model
 from linearize.model.parts import DETOKENIZER, INFLECTOR, NETWORK
 from .engines import Engines
 from .prepare import Item, encode, prepare
-from .scorers import with_scorers
+from .scorers import with_hint, with_scorers
 
 R = TypeVar("R")
 
@@ -81,7 +81,8 @@ class Job(ABC, Generic[R]):
     def begin(self, item: Item) -> tuple[Orderer, Task]:
         """The engine for the sentence, and its task with the scorers."""
         engine = self.engines.choose(item, task := self.task_for(item))
-        return engine, with_scorers(task, item.model, engine.name)
+        task = with_scorers(task, item.model, engine.name)
+        return engine, with_hint(task, engine.name, len(task.words) - item.added) if self.options.get("hint") else task
 
     def block_share(self, sentence: Sentence) -> float:
         """How much of a block it fills. It comes alone if it has a clock of its own, or a scorer that may be large."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from linearize.core.budget import Budget
-from linearize.core.sentence import Sentence, Word, error_at, reworded
+from linearize.core.sentence import Markup, Sentence, Word, error_at, reworded
 from linearize.encoding._bag import Bag
 from linearize.formats.sr import is_deep
 from linearize.formats.typed import is_typed
@@ -30,6 +30,7 @@ class Item:
     split: "Split | None" = None  # of typed text
     is_foreign: bool = False  # whether it is plainly not in the model's language
     warnings: Warnings = field(default_factory=dict)
+    added: int = 0  # how many of its last words the input did not have
 
     @property
     def typed_words(self) -> tuple[Word, ...]:
@@ -48,7 +49,7 @@ def prepare(sentence: Sentence, model: Model, budget: Budget) -> Item:
             raise error_at(sentence, 0, "the line has a terminal's colour codes, which would become words; remove them")
         item.split = model.splitter.split(line, markup.pieces, budget.deadline)
         seen = [Word(form, phrase_head=1 if " " in form else None) for form in item.split.seen]
-        item.sentence = reworded(sentence, seen)
+        item.sentence = reworded(sentence, seen, Markup(passage=markup.passage))
     if IDENTIFIER in model and model.language.has_rare_words(item.sentence.rows):
         identifier = model[IDENTIFIER]
         nameless = (word.form for word in sentence if word.upos != "PROPN")  # A name's lemma may have no capital.

@@ -4,9 +4,9 @@ import math
 
 from linearize.core.tuning import Tuning, Weighting
 from linearize.encoding._bag import Bag
-from linearize.encoding.task import Task
+from linearize.encoding.task import Hint, Task
 from linearize.model.model import Model
-from linearize.model.parts import BEAM, NETWORK, TREE
+from linearize.model.parts import BEAM, BEST_FIRST, GRAMMAR, NETWORK, TREE
 from linearize.scoring.scorer import Scorer, Weighted
 
 
@@ -24,12 +24,23 @@ def case_of(engine: str, bag: Bag) -> str:
 
 def with_scorers(task: Task, model: Model, engine: str) -> Task:
     """Only the scores of the engine and the network, without any others, are calibrated."""
-    found = network_for(model, engine, task, task.options.get("network"))
+    wanted = task.options.get("network")
+    if engine == GRAMMAR.name and not task.options.get("rerank", True):
+        wanted = bool(wanted)  # The scores are to be the grammar's own probabilities.
+    found = network_for(model, engine, task, wanted)
     calibration = model[NETWORK].calibrations.get(case_of(engine, task.bag)) if found and not model.scorers else None
     for scorer in model.scorers:
         if weighting := scorer.weighting(engine, model.tuning):
             found.append(Weighted(scorer, *weighting))
     return task._replace(scorers=found, calibration=calibration) if found else task
+
+
+def with_hint(task: Task, engine: str, count: int) -> Task:
+    """The order of the first `count` words is evidence. No calibration knows how good it is."""
+    tuning = task.tuning
+    own = {TREE.name: tuning.hint_tree, BEST_FIRST.name: tuning.hint_best_first, GRAMMAR.name: tuning.hint_grammar}
+    cost = own.get(engine, tuning.hint_beam) + tuning.hint_nats * sum(each.weight for each in task.scorers)
+    return task._replace(hint=Hint(cost, range(count)), calibration=None)
 
 
 def network_for(model: Model, engine: str, task: Task, wanted: bool | None = None) -> list[Weighted]:
@@ -46,7 +57,7 @@ def network_for(model: Model, engine: str, task: Task, wanted: bool | None = Non
     if not (weighting := network.weighting(case_of(engine, bag), model.tuning)):
         return []
     width = min(narrowed(weighting.width, bag, model.tuning), task.budget.beam or weighting.width)
-    return [Weighted(network, *weighting._replace(width=width))]
+    return [Weighted(network, *weighting._replace(width=width), is_relative=engine == TREE.name)]
 
 
 def discounted(network: Scorer, weighting: Weighting, bag: Bag, tuning: Tuning) -> Weighted:

@@ -10,3 +10,11 @@ def classify(
     right: str | None = None,
     leads: Sequence[float] | None = None,
 ) -> str: ...
+def rank(
+    weights: Weights,
+    candidates: list[bytes],
+    name: str,
+    leads: Sequence[float],
+    right: int | None = None,
+    rate: float = ...,
+) -> list[float]: ...

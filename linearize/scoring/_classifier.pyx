@@ -14,6 +14,7 @@ From Python, features are tuples of strings:
 """
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
+from cymem.cymem cimport Pool
 from libc.math cimport INFINITY, expf, fabsf, logf
 from libc.stdlib cimport free
 
@@ -110,6 +111,9 @@ cdef class NamedOutcomes(Classifier):
     cdef size_t count
     cdef atom_t name
 
+    cdef void read(self, bytes features) except *:
+        self.keys, self.count = <const atom_t*><const char*>features, len(features) // sizeof(atom_t)
+
     cdef float score(self, int outcome) noexcept nogil:
         cdef float earlier = 0
         cdef size_t i
@@ -140,7 +144,7 @@ def classify(Weights weights not None, bytes features not None, outcomes, right=
     cdef NamedOutcomes classifier = NamedOutcomes.__new__(NamedOutcomes)
     cdef list scores = []
     classifier.use(weights if right is None else <Learner?>weights)
-    classifier.keys, classifier.count = <const atom_t*><const char*>features, len(features) // sizeof(atom_t)
+    classifier.read(features)
     for outcome in outcomes:
         classifier.name = string_atom(outcome)
         scores.append(classifier.score(0) - MARGIN * (outcome == right) + (leads[len(scores)] if leads else 0))
@@ -151,3 +155,27 @@ def classify(Weights weights not None, bytes features not None, outcomes, right=
             classifier.push(0, amount)
         classifier.step(RATE)
     return best
+
+
+def rank(Weights weights not None, list candidates not None, str name, leads, right=None, float rate=RATE):
+    """The log probabilities of candidates that each have features of their own, to whose scores `leads` are added.
+
+    Each `name` has separate weights. Given the index of the `right` one, a Learner also learns from it.
+    """
+    cdef NamedOutcomes classifier = NamedOutcomes.__new__(NamedOutcomes)
+    cdef bytes features
+    cdef int index, count = len(candidates)
+    cdef Pool pool = Pool()
+    cdef float* scores = <float*>pool.alloc(count, sizeof(float))
+    classifier.use(weights if right is None else <Learner?>weights)
+    classifier.name = string_atom(name)
+    for index, features in enumerate(candidates):
+        classifier.read(features)
+        scores[index] = classifier.score(0) + leads[index]
+    log_softmax(scores, count)
+    if right is not None:
+        for index, features in enumerate(candidates):
+            classifier.read(features)
+            classifier.push(0, (index == right) - expf(scores[index]))
+        classifier.step(rate)
+    return [scores[index] for index in range(count)]

@@ -37,6 +37,7 @@ class Weighted(NamedTuple):
     weight: float
     width: int
     threshold: float
+    is_relative: bool = False  # whether its scores count from the one that it gives to the engine's best order
 
 
 def reach(scorers: Sequence[Weighted]) -> tuple[int, float]:
@@ -53,27 +54,27 @@ def ranked(results: Iterable[Result]) -> list[Result]:
     return sorted(results, key=lambda result: -result.score)
 
 
-def rescored(task: Task, results: list[Result], relative: bool = False) -> Steps[list[Result]]:
-    """Add the scores of the task's scorers; if `relative`, less what they give to the first result.
+def rescored(task: Task, results: list[Result]) -> Steps[list[Result]]:
+    """Add the scores of the task's scorers; those of a relative one, less what it gives to the first result.
 
     If time runs out, return the results unchanged but marked as fallbacks.
     """
     totals = results
-    for scorer, weight, _, _ in task.scorers:
+    for scorer, weight, _, _, is_relative in task.scorers:
         if not (yield from task.budget.spend(rescoring := scorer.rescore(task, results))):
             return [result._replace(fallback=True) for result in results]
         logprobs = rescoring.scores()
-        totals = add_scores(totals, weight, [each - logprobs[0] for each in logprobs] if relative else logprobs)
+        totals = add_scores(totals, weight, [each - logprobs[0] for each in logprobs] if is_relative else logprobs)
         totals = [each._replace(logprob=logprob) for each, logprob in zip(totals, logprobs, strict=True)]
     return totals
 
 
-def rerank(search: Search, task: Task, count: int, relative: bool = False) -> Steps[list[Result]]:
-    """With `relative` scores, the scorers need not be asked if no other order is near the engine's best."""
+def rerank(search: Search, task: Task, count: int) -> Steps[list[Result]]:
+    """Relative scorers need not be asked if no other order is near the engine's best."""
     width, threshold = reach(task.scorers)
     budget = task.budget.leaving(max(each.scorer.time_share for each in task.scorers))
     results = yield from search(task._replace(budget=budget), max(count, width))
     near = results[:count] + [result for result in results[count:] if result.score >= results[0].score - threshold]
-    if relative and len(near) == 1:
+    if len(near) == 1 and all(each.is_relative for each in task.scorers):
         return results[:RIVALS]
-    return ranked((yield from rescored(task, near, relative)))
+    return ranked((yield from rescored(task, near)))

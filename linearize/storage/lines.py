@@ -26,6 +26,7 @@ MAX_LINES = 20_000  # in one sentence
 CHUNK_BYTES = 1 << 16
 OVERLONG = "\udbff"  # stands for a line past the limit; no text has a lone surrogate
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+LINE_END = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")  # matches after each
 GZIP_START = b"\x1f\x8b"
 DECOMPRESSORS = {re.compile(rb"BZh[1-9][1\x17]"): bz2.BZ2Decompressor, re.compile(rb"\xfd7zXZ"): lzma.LZMADecompressor}
 BYTE_ORDER_MARKS = {
@@ -65,9 +66,22 @@ def check_encoding(name: str | None) -> None:
 
 def read_batches(path: FilePath, encoding: str | None = None) -> Iterator[list[str]]:
     """The lines that have arrived together."""
+    return read_decoded(path, Decoder(encoding, keeps_ends=False))
+
+
+def read_verbatim(path: FilePath, encoding: str | None) -> tuple[str, Iterator[list[str]]]:
+    """The file's encoding, and its lines with their ends and any byte-order mark.
+
+    A batch ends in an empty string if a further line has begun.
+    """
+    first = next(batches := read_decoded(path, decoder := Decoder(encoding, keeps_ends=True)), [])
+    return decoder.encoding, chain([first], batches)
+
+
+def read_decoded(path: FilePath, decoder: "Decoder") -> Iterator[list[str]]:
     source, count = source_name(path), 0
     try:
-        for batch in split_lines(decode(read_chunks(path), encoding)):
+        for batch in split_lines(decoder.decode(read_chunks(path)), decoder.keeps_ends):
             count += len(batch)
             yield batch
     except UnicodeError as error:
@@ -107,28 +121,33 @@ def decompress(chunks: Iterator[bytes], kind: Callable[[], Any]) -> Iterator[byt
         raise EOFError
 
 
-def decode(chunks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
-    """A byte-order mark decides the encoding. Every kind of line end becomes a newline."""
-    first = next(chunks, b"")
-    marked = (name for mark, name in BYTE_ORDER_MARKS.items() if first.startswith(mark))
-    characters = codecs.getincrementaldecoder(next(marked, encoding or "utf-8"))("surrogateescape")
-    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
-    for chunk in chain([first], chunks):
-        yield decoder.decode(chunk)
-    yield decoder.decode(b"", final=True)
+class Decoder:
+    def __init__(self, encoding: str | None, keeps_ends: bool) -> None:
+        self.encoding, self.keeps_ends = encoding or "utf-8", keeps_ends
+
+    def decode(self, chunks: Iterator[bytes]) -> Iterator[str]:
+        """A byte-order mark decides the encoding. Unless it keeps them, every kind of line end becomes a newline."""
+        first = next(chunks, b"")
+        self.encoding = next((name for mark, name in BYTE_ORDER_MARKS.items() if first.startswith(mark)), self.encoding)
+        characters = codecs.getincrementaldecoder(self.encoding)("surrogateescape")
+        decoder = io.IncrementalNewlineDecoder(characters, translate=not self.keeps_ends)
+        for chunk in chain([first], chunks):
+            yield decoder.decode(chunk)
+        yield decoder.decode(b"", final=True)
 
 
-def split_lines(texts: Iterator[str]) -> Iterator[list[str]]:
+def split_lines(texts: Iterator[str], keeps_ends: bool) -> Iterator[list[str]]:
     unfinished: list[str] = []
     size, refused = 0, False
     for text in texts:
         # str.splitlines would also split at U+2028 and its kin, which may stand inside a word.
-        *lines, rest = text.split("\n")
+        *lines, rest = LINE_END.split(text) if keeps_ends else text.split("\n")
         if lines:
             lines[:1] = [] if refused else ["".join([*unfinished, lines[0]])]
             unfinished, size, refused = [], 0, False
             # Files that were joined have a byte-order mark at the start of each.
-            marked = "\ufeff" in text or "\ufeff" in "".join(lines[:1])
+            marked = not keeps_ends and ("\ufeff" in text or "\ufeff" in "".join(lines[:1]))
+            lines += [""] if keeps_ends and rest else []
             yield [line.removeprefix("\ufeff") for line in lines] if marked else lines
         if not refused:
             unfinished.append(rest)
@@ -136,5 +155,5 @@ def split_lines(texts: Iterator[str]) -> Iterator[list[str]]:
             if size > MAX_LINE:
                 unfinished, refused = [], True
                 yield [OVERLONG]
-    if last := "".join(unfinished).removeprefix("\ufeff"):
+    if last := "".join(unfinished).removeprefix("" if keeps_ends else "\ufeff"):
         yield [last]

@@ -193,3 +193,7 @@ def test_a_bad_argument_fails_at_once_in_the_writer_s_terms(build, error, messag
 
 def test_the_members_of_a_list_may_come_from_any_iterable():
     assert clause("meet", all_of(name(each) for each in ("Al", "Bo"))).text == "Al and Bo meet."
+
+
+def test_a_pronoun_may_have_a_capital():
+    assert clause("thank", "They", "We").text == "They thank us."

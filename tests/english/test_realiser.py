@@ -181,3 +181,17 @@ def test_chains_of_verbs(tree, expected):
 """)
 def test_inflect_alone_follows_the_rules_and_adds_no_word(tree, expected):
     check(tree, expected, inflect=True)
+
+
+def test_a_position_keeps_the_commas_that_do_not_shift_it():
+    def fruit(lemma, label, *children):
+        return Word(lemma=lemma, upos="NOUN", feats="Number=Plur|Definite=Zero", label=label, children=children)
+
+    fruits = fruit("pear", "obj", fruit("plum", "conj"), fruit("fig", "conj"))
+    clause = Word(lemma="buy", upos="VERB", children=[Word(lemma="we", label="nsubj", position=1), fruits])
+    assert linearize.order([clause], complete=True, detokenize=True).text == "We buy pears, plums and figs."
+
+
+def test_a_counted_root_needs_no_label():
+    words = [Word(lemma="goal", upos="NOUN", head=0), Word(lemma="2", upos="NUM", head=1, label="nummod")]
+    assert linearize.order(words, inflect=True).text == "2 goals"

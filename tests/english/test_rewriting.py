@@ -182,10 +182,7 @@ def test_untouched_words_keep_their_form_order_and_spacing(rewrite):
         "\n\nIt rains.\n\n \t\nWe wait.\n\n",
         "\tIt\trains .  \n",
         "Cafe\u0301\u00a0crème 👩‍💻 cannot wait...\n",
-        *(
-            pytest.param(content, marks=pytest.mark.xfail(reason="lines are written with LF, and no byte order mark"))
-            for content in ("It rains.\r\nWe wait.\r\n", "\ufeffIt rains.\n", "It rains.\nWe wait.")
-        ),
+        *("It rains.\r\nWe wait.\r\n", "\ufeffIt rains.\n", "It rains.\nWe wait."),
         "",
     ],
 )
@@ -199,7 +196,6 @@ def test_a_parsed_sentence_keeps_its_spacing_and_columns(rewrite, read):
     assert linearize.parse(read(CONLLU)[0]).change(subject="plural").text == "The hens  peck seeds."
 
 
-@pytest.mark.xfail(reason="a string is always taken for typed text")
 def test_parse_takes_conllu_as_a_string():
     assert linearize.parse(CONLLU).change(subject="plural").text == "The hens  peck seeds."
 

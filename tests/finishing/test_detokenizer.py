@@ -139,11 +139,11 @@ def test_a_model_of_the_first_release_keeps_its_spellings():
         ("The shed is 10 ' by 12 ' .", "The shed is 10' by 12'."),
         ('She said " take 5 " and left .', 'She said "take 5" and left.'),
         ("It is 5 % more .", "It is 5% more."),
-        pytest.param("It weighs 12 kg .", "It weighs 12 kg.", marks=pytest.mark.xfail(reason="this unit is joined")),
+        ("It weighs 12 kg .", "It weighs 12 kg."),
         ("We drove 80 km at 60 mph .", "We drove 80 km at 60 mph."),
         ("the fee -lrb- in euros -rrb- is due", "the fee (in euros) is due"),
         ("Use -lcb- x -rcb- or -lsb- y -RSB- .", "Use {x} or [y]."),
-        pytest.param("-Lrb- so -Rrb-", "(so)", marks=pytest.mark.xfail(reason="mixed case is not known")),
+        ("-Lrb- so -Rrb-", "(so)"),
     ],
 )
 def test_units_inch_marks_and_penn_s_brackets_in_any_case(english, words, text):

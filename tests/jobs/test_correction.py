@@ -11,9 +11,9 @@ import linearize
 from linearize import InputError, Word
 from linearize.core.budget import Budget
 from linearize.core.steps import run_alone
+from linearize.correction.window import TextWindow, swapped
 from linearize.encoding.task import Result
 from linearize.jobs.correcting import CorrectJob
-from linearize.jobs.window import TextWindow, swapped
 from linearize.scoring.scorer import rescored
 from ..conftest import COMMAND
 
@@ -58,7 +58,7 @@ def test_right_lines_come_back_as_they_came(english, tmp_path, format):
     lines = "  Thank you   very much . \n\n \nyes\nThe dog\tis\there\t.\nThe cafe\u0301 is\xa0open .\n"
     (tmp_path / "in").write_bytes(b"\xef\xbb\xbf" + lines.replace("\n", "\r\n").encode())
     linearize.correct_file(tmp_path / "in", tmp_path / "out", model=english, format=format, jobs=2)
-    assert (tmp_path / "out").read_bytes().decode() == lines
+    assert (tmp_path / "out").read_bytes() == (tmp_path / "in").read_bytes()
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,8 @@ def test_detokenizing_leaves_an_untrained_parser_alone(treebank, monkeypatch):
     model = linearize.train(treebank, engine="tree", epochs=1)
     monkeypatch.setattr(Parser, "annotate", None)
     assert model.detokenize("The dog arrived") == "The dog arrived"
-    assert [(word.upos, word.head) for word in model.model.parse([Word("The")])] == [("DET", None)]
+    tagged = model.model.parse([Word("The"), Word("dog")])
+    assert [(word.upos, word.head) for word in tagged] == [("DET", None), ("NOUN", None)]
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")

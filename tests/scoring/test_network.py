@@ -3,6 +3,7 @@
 import math
 import subprocess
 import sys
+from copy import deepcopy
 from itertools import permutations, product
 from random import Random
 from time import perf_counter
@@ -28,6 +29,7 @@ from tests.conftest import run
 SENTENCE = "The old man who lives next door gave the children a box of Zyx sweets on Friday ."
 MIXED = [Word("the cat"), Word(choices=["sat", "sits down"]), Word("on", optional=True), Word("it", optional=True)]
 TREE = [Word("The", head=2), Word("dog", head=3), Word("ran", head=0), Word("off", head=3), Word(".", head=3)]
+LIST = [Word("cars", head=0), Word("big", head=1), Word("red", head=1), Word("old", head=1)]
 
 
 def bare(text):
@@ -62,8 +64,10 @@ def test_each_instruction_set_gives_the_portable_bits(network, rescore, instruct
         arrays |= {
             name: np.sign(array) * np.int8(WEIGHT_LIMIT) for name, array in arrays.items() if array.dtype == np.int8
         }
-    forced, portable = (NetworkScorer(network.shape, arrays, {}, name) for name in (instruction_set, "portable"))
-    for words in (bare(SENTENCE), bare(SENTENCE + " and so on" * 6), MIXED):
+    forced, portable = (
+        NetworkScorer(network.shape, network.vocabulary, arrays, name) for name in (instruction_set, "portable")
+    )
+    for words in (bare(SENTENCE), bare(SENTENCE + " and so on" * 6), MIXED, TREE):
         results = shuffles(len(words), 7)
         scores = rescore(forced, words, results)
         assert scores == rescore(portable, words, results)
@@ -96,7 +100,13 @@ def test_it_prefers_english(network, rescore):
 
 
 @pytest.mark.parametrize(
-    "words", [bare(SENTENCE), TREE, MIXED[:2], [Word(choices=["He", "Him"]), Word(choices=["are", "is"]), Word("here")]]
+    "words",
+    [
+        bare(SENTENCE),
+        [*TREE[:3], Word(".")],
+        MIXED[:2],
+        [Word(choices=["He", "Him"]), Word(choices=["are", "is"]), Word("here")],
+    ],
 )
 def test_score_agrees_with_the_search(english, words):
     best = english.order(words, network=True)
@@ -112,23 +122,37 @@ def test_dropping_words_costs_what_stopping_does(english, network, rescore):
     shared = [each for each in english.nbest(words, 10) if each.text in plain]
     scores = rescore(network, words, [Result(0, [word.input_id - 1 for word in each.words]) for each in shared])
     assert len({len(each.words) for each in shared}) > 1
-    weight = network.weightings["beam"].weight
+    weight = network.weightings["beam, choices"].weight
     assert [each.score - plain[each.text] for each in shared] == pytest.approx([weight * s for s in scores], abs=0.05)
 
 
-def test_by_default_it_serves_all_but_full_trees(english):
-    partial = [*TREE[:3], Word("off"), Word(".")]
-    for words, used in ((bare(SENTENCE), True), (partial, True), (MIXED, True), (TREE, False)):
-        scores = {choice: english.order(words, network=choice).score for choice in (None, True, False)}
-        assert scores[None] == scores[used] != scores[not used]
+def test_it_reads_tags_and_arcs(network, rescore):
+    def gain(words):
+        first, second = rescore(network, words, [Result(0, [0, 1, 2]), Result(0, [2, 1, 0])])
+        return first - second
+
+    def clause(first, last):
+        return [Word("Kim", head=2, label=first), Word("saw", head=0), Word("Lee", head=2, label=last)]
+
+    assert gain(clause("nsubj", "obj")) > 2
+    assert gain(clause("obj", "nsubj")) < -2
 
 
-@pytest.mark.parametrize(("engine", "is_tree"), [("best-first", False), ("best-first", True), ("grammar", True)])
-def test_the_papers_engines_use_it_unasked_but_for_full_trees(english, engine, is_tree):
-    words = TREE if is_tree else bare("ran dog The")
-    unasked, off, on = (english.order(words, engine=engine, network=choice).score for choice in (None, False, True))
-    assert off != on
-    assert unasked == (off if is_tree else on)
+@pytest.mark.parametrize("engine", ["auto", "beam", "best-first"])
+@pytest.mark.parametrize("words", [bare(SENTENCE), [*TREE[:3], Word("off"), Word(".")], MIXED, LIST])
+def test_by_default_it_serves_every_input(english, engine, words):
+    unasked, off, on = (english.nbest(words, 3, engine=engine, network=choice) for choice in (None, False, True))
+    assert unasked == on
+    assert [each.score for each in on] != [each.score for each in off]
+
+
+def test_it_is_not_asked_where_the_tree_engine_is_sure(english, monkeypatch):
+    asked, rescore = [], NetworkScorer.rescore
+    monkeypatch.setattr(NetworkScorer, "rescore", lambda *arguments: asked.append(1) or rescore(*arguments))
+    english.order([Word("the", head=2, label="det"), Word("dog", head=0, label="root")])
+    assert not asked
+    english.order(LIST)
+    assert asked
 
 
 def test_without_it_a_model_orders_as_one_that_has_none(english):
@@ -169,15 +193,18 @@ def test_the_longest_input_is_worked_on_in_short_slices(english, network, words)
         lambda settings, arrays: settings.update(design="pointer/99"),
         lambda settings, arrays: settings["shape"].update(width=settings["shape"]["width"] + 64),
         lambda settings, arrays: settings["shape"].update(encoder_blocks=10**9),
-        lambda settings, arrays: settings["tunings"]["beam"].update(width=0),
+        lambda settings, arrays: settings["tunings"]["beam, bag"].update(width=0),
         lambda settings, arrays: arrays.update(keys=arrays["keys"][1:]),
         lambda settings, arrays: arrays.update({"last.weight": np.full_like(arrays["last.weight"], 127)}),
         lambda settings, arrays: arrays.update({"last.weight.scales": arrays["last.weight.scales"] * np.nan}),
+        lambda settings, arrays: settings["calibrations"].update({"beam, bag": [math.nan] * 9}),
+        lambda settings, arrays: settings["insertable"].update(more=["extra"]),
+        lambda settings, arrays: arrays.update({"embeddings.rare": arrays["embeddings.rare"][1:]}),
         lambda settings, arrays: arrays.pop("target.weight"),
     ],
 )
 def test_a_damaged_network_is_refused(network, damage):
-    settings, arrays = network.pack().settings, dict(network.arrays)
+    settings, arrays = deepcopy(network.pack())
     damage(settings, arrays)
     with pytest.raises(ModelError, match="unusable"):
         ModelFile.assemble({"network": Part(settings, arrays)}, compress=False).unpack("network", NetworkScorer.unpack)

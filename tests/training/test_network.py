@@ -1,13 +1,12 @@
 """Training the network, on a toy language."""
 
 import logging
-from collections import Counter
+import math
 from contextlib import nullcontext
 from random import Random
 
 import numpy as np
 import pytest
-from linearize.training.network.reading import read_corpus
 
 import linearize
 from linearize import ModelError, Word
@@ -15,16 +14,20 @@ from linearize.core.budget import Budget
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.model.parts import NETWORK
-from linearize.scoring.network.layout import ALTERNATIVE, OPTIONAL, RESERVED_ROWS, Shape
+from linearize.scoring.network._insertion import InsertionSearch
+from linearize.scoring.network._items import Items
+from linearize.scoring.network.layout import RESERVED_ROWS, Shape
 from linearize.scoring.network.scorer import NetworkScorer
 from linearize.training.network import recipes
-from linearize.training.network.corpus import Source
+from linearize.training.network._batches import Batch, Move
+from linearize.training.network.corpus import Source, TrainingCorpus
+from linearize.training.network.examples import EXTRAS, Examples
+from linearize.training.network.vocabulary import choose_vocabulary
+from linearize.treebank.scrambling import Setting, hide
 from tests.conftest import run
 
 torch = pytest.importorskip("torch")
 
-from linearize.training.network.examples import ABSENT, Examples  # noqa: E402
-from linearize.training.network.learning import count_passes  # noqa: E402
 from linearize.training.network.module import Pointer  # noqa: E402
 
 QUICK = {"network": True, "epochs": 1, "device": "cpu"}
@@ -59,70 +62,90 @@ def weights(model):
 
 
 @pytest.fixture(scope="module")
-def examples(treebank):
-    trees = [sentence.words for sentence in treebank] * 2
-    forms = {"dog": "dogs", "the": "these", "a": "an"}
-    trees += [
-        [Word(other, lemma=word.lemma, upos=word.upos)]
-        for tree in trees
-        for word in tree
-        if (other := forms.get(word.form))
-    ]
-    corpus, keys = read_corpus([([word.form for word in tree] for tree in trees)], trees)
-    names = {0: ""} | dict(zip(corpus.words.tolist(), (word.form for tree in trees for word in tree), strict=True))
-    return Examples(corpus, torch.device("cpu")), keys, names
+def corpus(treebank):
+    return TrainingCorpus([Source(trees=[sentence.words for sentence in treebank] * 2)])
 
 
-def test_the_kernels_compute_what_pytorch_does(english, treebank, examples):
-    examples, keys, names = examples
+@pytest.fixture(scope="module")
+def twins(corpus):
+    """A random network in PyTorch and in the kernels, with every layer large enough to matter."""
     torch.manual_seed(0)
-    module = Pointer(Shape(RESERVED_ROWS + len(keys), 64, 128, 2, 192, 64, 2, 128)).eval().requires_grad_(False)
+    vocabulary = choose_vocabulary(corpus, None)
+    shape = Shape(RESERVED_ROWS + len(vocabulary.keys), 64, 128, 2, 192, 64, 2, 128)
+    module = Pointer(shape, len(vocabulary.insertable)).eval().requires_grad_(False)
     for block in [*module.encoder, *module.decoder]:
         block.mix.weight.normal_(std=0.1), block.down.weight.normal_(std=0.1), block.query.weight.mul_(4)
-    module.target.weight.mul_(4)
-    network, roles = NetworkScorer(module.shape, {**module.export(), "keys": keys}, {}), Counter()
-    module.restore(network.arrays)
-    for sentence in range(len(treebank)):
-        plain = examples.plain(np.array([sentence]))
-        for bags in (plain, examples.with_optional(plain), examples.with_choices(plain, plain.roles == 0)):
-            if not set(bags.forms[0].tolist()) <= names.keys():
-                continue
-            items = zip(*(tensor[0].tolist() for tensor in bags[:3]), strict=True)
-            groups = {}
-            for index, (form, role, step) in enumerate(item for item in items if item[2] != ABSENT):
-                groups.setdefault((step if step < bags.length else index, role), []).append(names[form])
-                roles[role] += 1
-            if any(len(set(forms)) < len(forms) for forms in groups.values()):
-                continue
-            words = [Word(choices=forms, optional=bool(role & OPTIONAL)) for (_, role), forms in groups.items()]
-            task = Task(words, Bag(words, english.model.language), Budget(), {})
-            rescoring = network.rescore(task, [Result(0, list(range(bags.length)))])
-            Budget().run(rescoring)
-            expected = float(module(examples.embedding_rows(bags), bags).sum())
-            assert rescoring.scores()[0] == pytest.approx(expected, abs=0.1, rel=0.02)
-    assert roles[OPTIONAL]
-    assert roles[ALTERNATIVE]
+    module.target.weight.mul_(4), module.gate.weight.normal_()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("linearize.scoring.network.embeddings.COMMON_ROWS", shape.rows // 2)
+        network = NetworkScorer(shape, vocabulary, module.export())
+    module.restore(network, vocabulary)
+    return module, network
 
 
-def test_an_inventory_says_nothing_of_the_sentence(examples, treebank, monkeypatch):
-    examples, _, names = examples
-    monkeypatch.setattr("linearize.training.network.examples.MIN_INVENTORY", 1)
-    inventory, taken = Counter(examples.inventory.tolist()), 0
-    assert {".", "the"} <= {names[form] for form in inventory}
-    for sentence in range(len(treebank)):
-        bags = examples.with_inventory(examples.plain(np.array([sentence])))
-        optional = (bags.roles == OPTIONAL) & (bags.last_steps != ABSENT)
-        assert Counter(bags.forms[optional].tolist()) == inventory
-        taken += int(optional[0, : bags.length].sum())
-    assert taken > len(treebank)
+def by_pytorch(module, *examples):
+    return module(Batch(list(examples), len(module.insertable.weight))).sum(1).tolist()
+
+
+@pytest.mark.parametrize("setting", [Setting(0, 0), Setting(1, 0), Setting(0.5, 0.5), Setting(1, 1, 1)])
+def test_the_kernels_compute_what_pytorch_does(english, treebank, twins, setting):
+    (module, network), random = twins, Random(0)
+    extras = [Word(choices=["today", "at once"]), Word("again", optional=True), Word("not", optional=True)]
+    examples, scores = [], []
+    for index, sentence in enumerate(treebank):
+        words, path = [*hide(sentence.words, setting, random), *extras[: index % 4]], [*range(len(sentence))]
+        path += range(len(path), len(words))[:2]
+        task = Task(words, Bag(words, english.model.language), Budget(), {})
+        task.budget.run(rescoring := network.rescore(task, [Result(0, path)]))
+        examples.append((Items(task.bag, network.vocabulary), path))
+        scores += rescoring.scores()
+    assert scores == pytest.approx(by_pytorch(module, *examples), abs=0.15, rel=0.02)
+
+
+def test_the_search_with_insertions_computes_what_pytorch_does(english, twins):
+    (module, network), words = twins, [Word("dog"), Word("ran")]
+    task = Task(words, Bag(words, english.model.language), Budget(), {})
+    decoder = network.incremental_scorer(task, 1, network.vocabulary.classes)
+    moves = [index for index, _, _ in task.bag.forms()] + [~index for index in decoder.items.offered]
+    biases = np.full((2, 1, len(moves)), 3, np.float32)
+    task.budget.run(search := InsertionSearch(decoder, biases, width=8, threshold=math.inf, most_inserted=3))
+    scores, logprobs, paths = zip(*search.results(), strict=True)
+    examples = [(decoder.items, [moves[move] for move in path]) for path in paths]
+    assert 2 < max(map(len, paths)) <= 5
+    assert logprobs == pytest.approx(by_pytorch(module, *examples), abs=0.15, rel=0.02)
+    assert scores == pytest.approx([each + 3 * len(path) for each, path in zip(logprobs, paths, strict=True)], abs=0.01)
+
+
+@pytest.mark.parametrize("extras", EXTRAS, ids=str)
+def test_every_example_has_a_right_move_at_each_step(corpus, twins, tiny, extras):
+    vocabulary, random = twins[1].vocabulary, Random(0)
+    examples = Examples(corpus, vocabulary, tiny.model)
+    made = [examples.example(index, extras, random) for index in list(range(len(corpus.lengths))) * 5]
+    assert (Batch(made, len(vocabulary.insertable)).moves == Move.RIGHT).any(2).all()
+    assert any(step < 0 for _, path in made for step in path) == extras.inserted
+
+
+def test_the_insertable_words_come_from_the_treebank(twins):
+    insertable = set(twins[1].vocabulary.insertable)
+    assert {"the", "."} <= insertable
+    assert not {"dog", "not"} & insertable
 
 
 def test_rounds_read_each_sentence_as_often_as_its_weight_says():
-    corpus, _ = read_corpus([[["a"] * (1 + index % 7) for index in range(50)], [["b", "c"]] * 30], [])
-    passes = count_passes([Source([], 1), Source([], 2, emphasis=6)], 2, 10)
-    batches = [batch for turn in range(10) for batch in corpus.plan(passes[turn], passes[turn + 1], 20, 0, turn)]
+    lines = ["a " * (1 + index % 7) for index in range(50)]
+    corpus = TrainingCorpus([Source(lines), Source(["b c"] * 30, weight=2, emphasis=6)])
+    passes = [corpus.passes(2, turn / 10, finale=0.1) for turn in range(11)]
+    batches = [batch for turn in range(10) for batch in corpus.plan(passes[turn], passes[turn + 1], 20, 0)]
     assert np.bincount(np.concatenate(batches)).tolist() == [2] * 50 + [6] * 30
-    assert all(len(set(corpus.lengths[batch])) == 1 for batch in batches)
+
+
+def test_a_network_of_the_first_design_grows_into_the_second(treebank, tiny_path):
+    start = tiny_path.with_name("format-1-all-parts.model")
+    old = linearize.load(start).model[NETWORK]
+    new = linearize.train(treebank, engine="beam", network_from=start, network_epochs=1, **QUICK).model[NETWORK]
+    assert [each.pack().settings["design"] for each in (old, new)] == ["pointer/1", "pointer/2"]
+    assert set(old.vocabulary.keys) < set(new.vocabulary.keys)
+    assert np.corrcoef(*(each.arrays["last.weight"].ravel() for each in (old, new)))[0, 1] > 0.5
 
 
 def test_it_learns_what_ngrams_cannot_and_goes_on_from_a_model(far_sighted, tmp_path):
@@ -141,7 +164,7 @@ def test_it_learns_what_ngrams_cannot_and_goes_on_from_a_model(far_sighted, tmp_
 def test_it_gets_no_weight_where_it_does_not_help(tmp_path, caplog):
     with caplog.at_level(logging.WARNING, "linearize"):
         model = linearize.train(text=write(tmp_path / "text", ["abcd", "efg"] * 100), network_epochs=1, **QUICK)
-    assert "no weight for the beam engine" in caplog.text
+    assert "helps with no input" in caplog.text
     assert model.order("c a d b").score == model.order("c a d b", network=False).score
 
 

@@ -15,7 +15,7 @@ from linearize.core.budget import Budget, Steps
 from linearize.core.sentence import Sentence, Word, is_inflected
 from linearize.core.tuning import Tuning
 from linearize.encoding._bag import Bag
-from linearize.encoding.task import Result, Task
+from linearize.encoding.task import Hint, Result, Task
 from linearize.finishing.forms.tags import features, tags_of
 from linearize.finishing.inflector import Inflector
 from linearize.language._language import Language
@@ -46,11 +46,12 @@ class KeywordProposer:
         tuning: Tuning,
         network: NetworkScorer | None,
         scorers: Callable[[Bag], Sequence[Weighted]],
+        is_hinted: bool,
     ) -> None:
         """The `scorers` steer the linear search, which serves unless the network has learnt to insert words."""
         self.inserter, self.inflector, self.language, self.tuning = inserter, inflector, language, tuning
         self.network = network if network and KEYWORDS in network.weightings else None
-        self.scorers, self.lemmas = scorers, inserter.lemmas[inflector, language]
+        self.scorers, self.is_hinted, self.lemmas = scorers, is_hinted, inserter.lemmas[inflector, language]
 
     def drafts(self, sentence: Sentence, budget: Budget, count: int, may_order: bool) -> Steps[Sequence[Draft]]:
         given = self.lemmas.with_choices(sentence.words)
@@ -59,8 +60,8 @@ class KeywordProposer:
         results, offered = yield from self.search(words, costs, budget, count)
         if not results:
             return [Draft(sentence.words, partial(self.postprocess, len(given), {}), fallback=True)]
-        if may_order and self.network and is_plain_bag(words):
-            calibration = self.network.calibrations.get(KEYWORDS)
+        if may_order and (self.network or self.is_hinted) and is_plain_bag(words):
+            calibration = self.network.calibrations.get(KEYWORDS) if self.network and not self.is_hinted else None
             confidences = calibration.confidences(results) if calibration else [None] * len(results)
             return [
                 self.draft(given, offered, result, results[0].score, is_ordered=True)._replace(confidence=confidence)
@@ -72,11 +73,16 @@ class KeywordProposer:
 
     def search(self, words: Sequence[Word], costs: Sequence[float], budget: Budget, count: int) -> Steps[Found]:
         inventory, may_add = self.inserter.inventory, not all(word.optional for word in words)
+        hint = Hint(self.tuning.hint_keywords, range(len(words))) if self.is_hinted else None
         if self.network and may_add:
-            task = Task(words, Bag(words, self.language), budget.half(), {}, self.tuning)
-            return insert(task, costs, inventory, self.network, self.network.weightings[KEYWORDS], count)
+            task = Task(words, Bag(words, self.language), budget.half(), {}, self.tuning, hint=hint)
+            weighting, taken = self.network.weightings[KEYWORDS], inventory.kinds_in(words)
+            forms = (form for form in self.network.vocabulary.insertable if inventory.kind(form) not in taken)
+            # The weight is a bonus for each inserted word, as the likeliest sentences are too short.
+            return insert(task, costs, dict.fromkeys(forms, weighting.weight), self.network, weighting, count)
         bag = Bag(offered := [*words, *(inventory.offer(words) if may_add else ())], self.language)
-        task = Task(offered, bag, budget.half(), {}, self.tuning, self.scorers(bag))
+        hint = hint and hint._replace(cost=hint.cost * self.tuning.hint_beam)
+        task = Task(offered, bag, budget.half(), {}, self.tuning, self.scorers(bag), hint=hint)
         return select(task, costs, self.inserter, min(count, MAX_DRAFTS))
 
     def draft(

@@ -4,7 +4,7 @@ Both give results with an index past the keywords for each added word, and the l
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -14,13 +14,14 @@ from linearize.core.sentence import Word
 from linearize.core.tuning import Weighting
 from linearize.encoding.task import Result, Task
 from linearize.engines.beam.engine import BeamEngine
+from linearize.scoring._hint import Inversions
 from linearize.scoring._incremental import IncrementalScorer
 from linearize.scoring._weights import Weights
 from linearize.scoring.network._insertion import InsertionSearch
 from linearize.scoring.network.scorer import NetworkScorer
 from ._bias import Bias
 from .inserter import Inserter
-from .inventory import FINAL_MARK, Inventory
+from .inventory import FINAL_MARK
 
 INSERTED_PER_WORD, MIN_INSERTED = 2, 6  # These limit the words that the network inserts.
 
@@ -28,27 +29,30 @@ Found = tuple[list[Result], Sequence[Word]]
 
 
 def insert(
-    task: Task, costs: Sequence[float], inventory: Inventory, network: NetworkScorer, weighting: Weighting, count: int
+    task: Task,
+    costs: Sequence[float],
+    bonuses: Mapping[str, float],
+    network: NetworkScorer,
+    weighting: Weighting,
+    count: int,
 ) -> Steps[Found]:
-    """The network orders the keywords and inserts words of every class that the keywords leave open.
+    """The network orders the keywords, and inserts those of its insertable words that have a bonus.
 
     `costs` has one for each keyword, should it take another form than its own.
-    The weight is a bonus for each inserted word, as the likeliest sentences are too short.
     """
     words, forms, vocabulary = task.words, task.bag.forms(), network.vocabulary
-    taken = inventory.kinds_in(words)
-    is_open = {form: inventory.kind(form) not in taken for form in vocabulary.insertable}
-    classes = [name for name, members in vocabulary.classes.items() if any(map(is_open.get, members))]
+    classes = [name for name, members in vocabulary.classes.items() if not bonuses.keys().isdisjoint(members)]
     decoder = network.incremental_scorer(task, 1, classes)
     offered = [vocabulary.insertable[index] for index in decoder.items.offered]
     biases = [-costs[index] * (choice > 0) for index, choice, _ in forms]
-    biases += [weighting.weight if is_open[form] else -math.inf for form in offered]
+    biases += [bonuses.get(form, -math.inf) for form in offered]
     search = InsertionSearch(
         decoder,
         np.array([[biases], [biases]], np.float32),
         width=max(weighting.width, 2 * count),
         threshold=weighting.threshold if count == 1 else math.inf,
         most_inserted=min(MIN_INSERTED + INSERTED_PER_WORD * len(words), MAX_WORDS - len(words)),
+        inversions=task.hint and Inversions(task.bag, task.hint),
     )
     if not (yield from task.budget.spend(search)):
         return [], words

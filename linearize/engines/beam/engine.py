@@ -4,6 +4,7 @@ from linearize.core.budget import Budget, Steps
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Result, Task
 from linearize.engines.base import Curriculum, Engine, Trainable, fill_list
+from linearize.scoring._hint import Inversions
 from linearize.scoring._incremental import IncrementalScorer
 from linearize.scoring._weights import Learner
 from linearize.scoring.confidence import RIVALS
@@ -58,7 +59,8 @@ class BeamEngine(Engine, Trainable):
         return fill_list(self.search, task, count)
 
     def incrementals(self, task: Task) -> list[IncrementalScorer]:
-        return [each.scorer.incremental_scorer(task, each.weight) for each in task.scorers]
+        scorers = [each.scorer.incremental_scorer(task, each.weight) for each in task.scorers]
+        return [*scorers, Inversions(task.bag, task.hint)] if task.hint else scorers
 
     def appraise(self, task: Task) -> Steps[float]:
         """With alternatives, the scorers take part in the search, since they affect which alternative is best."""

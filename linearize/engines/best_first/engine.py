@@ -58,7 +58,7 @@ class BestFirstEngine(Engine, Trainable):
 
     def search(self, task: Task, count: int, **options: Any) -> Steps[list[Result]]:
         bag, costs = self.advise(task) if self.advise else (task.bag, [])
-        search = self.start(task._replace(bag=bag), count, costs=costs, **options)
+        search = self.start(task._replace(bag=bag), count, costs=costs, hint=task.hint, **options)
         yield from task.budget.spend(search)
         return self.results(search, UNLIMITED if task.budget.timeout is None else GREEDY_STEPS)
 

@@ -104,12 +104,15 @@ class RuleCandidates:
         starts, ends = ({token: place for place, token in each} for each in (pieces[::-1], pieces))
         return all(ends[first] < starts[second] for first, second in self.pairs)
 
+    def in_order(self, tokens: Sequence[int]) -> RuleCandidate:
+        kind_of = self.kinds_of_tokens()
+        return RuleCandidate(self.distribution.sequences().score([kind_of[token] for token in tokens]), tokens, None)
+
     def score(self, pattern: Pattern, positions: Sequence[int]) -> float:
         """The log probability of the family with its tokens at these positions, where they form this pattern."""
         tokens = sorted(self.family.tokens, key=positions.__getitem__)
         if pattern.layout is None:
-            kind_of = self.kinds_of_tokens()
-            return self.distribution.sequences().score([kind_of[token] for token in tokens])
+            return self.in_order(tokens).logprob
         if not self.keeps_pairs(tokens, pattern.layout):
             return -math.inf
         return max(

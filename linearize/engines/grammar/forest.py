@@ -4,13 +4,15 @@ A state is a subtree that comes out in a given number of blocks. A rule asks eac
 blocks that it expects, so derivations whose gaps do not fit are never made.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop, heappush
-from itertools import count
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from linearize.core.budget import Budget, OutOfTime
 from linearize.encoding.task import Task
+from linearize.scoring._hint import Inversions
 from .candidates import Pairs, RuleCandidate, RuleCandidates, pairs_by_head
 from .rules import Family, families, fan_outs
 from .tables import Switches, Tables
@@ -19,6 +21,7 @@ Blocks = tuple[tuple[int, ...], ...]  # of tokens
 
 WORK_PER_STEP, WORK_PER_PREFIX = 4000, 100
 LARGE_FAMILY = 8  # members
+HINT_RIVALS = 24  # ways
 MAX_REPEATS = 2000  # derivations in a row that give known texts, before a state counts as exhausted
 
 
@@ -66,6 +69,7 @@ class Forest:
         self.needed: list[tuple[ForestState, int]] = []
         self.pairs, self.ties = pairs_by_head(bag), count()
         self.is_greedy = self.guessed = False
+        self.inversions, self.sources = task.hint and Inversions(bag, task.hint), bag.sources
 
     def advance(self, work: int) -> bool:
         for _ in range(1 + work // WORK_PER_STEP):
@@ -101,7 +105,7 @@ class Forest:
         candidates = RuleCandidates(tables, family, self.duplicates, self.options, self.pairs[head])
         self.guessed |= candidates.distribution.guessed
         states = {1: ForestState()}
-        self.offer_next(states[1], head, candidates.plain(self.is_greedy))
+        self.offer_next(states[1], head, self.plain_ways(candidates))
         for rule in candidates.distribution.gapped:
             for way in candidates.with_gaps(*rule, self.states):
                 assert way.layout
@@ -109,6 +113,18 @@ class Forest:
         self.states[head] = states
         for state in states.values():
             self.take(state)
+
+    def plain_ways(self, candidates: RuleCandidates) -> Iterator[RuleCandidate]:
+        """Best first. Under a hint, the likeliest ways compete with the hint's own."""
+        ways, tokens = candidates.plain(self.is_greedy), candidates.family.tokens
+        if not self.inversions:
+            return ways
+        hinted = candidates.in_order(sorted(tokens, key=self.sources.__getitem__))
+        first = [*islice(ways, HINT_RIVALS), *[hinted] * (hinted.logprob > -math.inf)]
+        return chain(sorted(first, key=lambda way: self.cost_of(way, tokens[0])), ways)
+
+    def cost_of(self, way: RuleCandidate, head: int) -> float:
+        return (self.inversions.of_family(list(way.tokens), head) if self.inversions else 0) - way.logprob
 
     def offer_next(self, state: ForestState, head: int, source: Iterator[RuleCandidate]) -> None:
         if way := next(source, None):
@@ -119,7 +135,7 @@ class Forest:
             self.words[token] if token == head else self.states[token][count]
             for token, count in zip(way.tokens, blocks_in(way), strict=True)
         ]
-        cost = -way.logprob - sum([part.found[0].logprob for part in parts])
+        cost = self.cost_of(way, head) - sum([part.found[0].logprob for part in parts])
         heappush(state.heap, QueuedDerivation(cost, next(self.ties), way, parts, (0,) * len(parts), 0, source))
 
     def step(self) -> None:

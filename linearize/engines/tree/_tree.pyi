@@ -1,5 +1,6 @@
 from linearize.core._kernel import Kernel
 from linearize.encoding._bag import Bag
+from linearize.encoding.task import Hint
 from linearize.scoring._weights import Learner, Weights
 
 class TreeSearch(Kernel):
@@ -13,6 +14,7 @@ class TreeSearch(Kernel):
         kept: int,
         threshold: float = ...,
         distinct: bool = False,
+        hint: Hint | None = None,
     ) -> None: ...
     def finish_greedily(self) -> None: ...
     def results(self, most: int = ...) -> list[tuple[float, list[int]]]: ...

@@ -19,6 +19,7 @@ from libc.string cimport memset
 from linearize.encoding._bag cimport Bag, Token, count_dependents, edge_word
 from linearize.encoding._constraints cimport LEFT, RIGHT, may_come_next
 from linearize.scoring._family cimport Families, Member, compare_pair, defer_pair, describe_families, record_regret
+from linearize.scoring._hint cimport Inversions
 from linearize.core._hashing cimport atom_t, fold, join
 from linearize.core._kernel cimport Kernel
 from linearize.core._memory cimport NONE, cleared, leading_zeros, resize
@@ -92,6 +93,7 @@ cdef int mark_lifted(Bag bag, Families* families, dict origins) except -1:
 cdef class TreeSearch(Kernel):
     cdef Bag bag
     cdef Weights weights
+    cdef Inversions inversions  # None without a hint
     cdef Accumulator acc
     cdef Families families
     cdef Sums sums
@@ -125,10 +127,10 @@ cdef class TreeSearch(Kernel):
     cdef float* ahead                # two beams of rows: each member's regret against those left; -INFINITY once placed
 
     def __init__(self, Bag bag not None, Weights weights not None, dict origins=None, *, int width, int kept,
-                 float threshold=INFINITY, bint distinct=False):
+                 float threshold=INFINITY, bint distinct=False, hint=None):
         if bag.fragments != 1 or bag.required < bag.length:
             raise ValueError("the tree engine needs a full tree")
-        self.bag, self.weights = bag, weights
+        self.bag, self.weights, self.inversions = bag, weights, Inversions(bag, hint) if hint else None
         self.width, self.threshold, self.kept, self.distinct = width, threshold, kept, distinct
         self.early_threshold = max(threshold, MIN_EARLY_THRESHOLD) if weights.version >= PRUNING else INFINITY
         if origins:
@@ -259,6 +261,12 @@ cdef class TreeSearch(Kernel):
         for token in self.members[:self.size]:
             self.bag.language.word_model.expect_children(&self.variants[self.first_variant[token]].context)
 
+    cdef float hint_cost(self, int a, int b) noexcept nogil:
+        """For the member `a` before the member `b`."""
+        cdef int first = self.members[a], second = self.members[b]
+        cdef const Token* tokens = self.bag.tokens
+        return self.inversions.between(first, tokens[first].size if a else 1, second, tokens[second].size if b else 1)
+
     cdef int compare_members(self) noexcept nogil:
         """Fill in more members' regrets and their share of `ideal`; return the number of pairs scored."""
         cdef int a, b, size = self.size, first = self.compared
@@ -275,6 +283,9 @@ cdef class TreeSearch(Kernel):
             self.ahead[a] = regrets[a * size + a] = 0
             self.ideal += self.variants[self.first_variant[self.members[a]]].score
             for b in range(a):
+                if self.inversions is not None:
+                    regrets[a * size + b] -= self.hint_cost(a, b)
+                    regrets[b * size + a] -= self.hint_cost(b, a)
                 self.ideal += compare_pair(&regrets[a * size + b], &regrets[b * size + a])
                 self.ahead[a] += regrets[a * size + b]
                 self.ahead[b] += regrets[b * size + a]

@@ -8,15 +8,15 @@ from itertools import islice
 from linearize.core.budget import Budget, OutOfTime, Steps
 from linearize.core.sentence import Word
 from linearize.encoding._bag import Bag
-from linearize.encoding.task import Result, Task
+from linearize.encoding.task import Hint, Result, Task
 from linearize.engines.base import Curriculum, Engine, Refusal, Trainable, fill_list, refuse_partial_trees
 from linearize.scoring._weights import Learner
-from linearize.scoring.scorer import reach, rerank, rescored
+from linearize.scoring.scorer import reach, rescored
 from linearize.treebank.scrambling import Setting
 from linearize.treebank.trees import Gold
 from ._lifts import Lifts
 from ._tree import LearningTree, TreeSearch
-from .lifting import GivenTree, Lift, Lifted, liftings
+from .lifting import GivenTree, Hosts, Lifted, liftings
 
 TRAINING_WIDTH, TRAINING_KEPT = 8, 3
 TRAINING_THRESHOLD = 7  # wider than in ordering, since training adds a margin to wrong orders
@@ -49,9 +49,13 @@ class TreeEngine(Engine, Trainable):
         if self.weights.version < LIFTING or is_greedy:
             return results
         yield from task.budget.spend(lifts := Lifts(task.bag, self.weights, 0 if count == 1 else LISTED_LIFT))
-        if likely := [lift for lift in lifts.likely() if not task.words[lift[1]].lin]:
+        likely = [lift for lift in lifts.likely() if not task.words[lift[1]].lin]
+        tried = [*islice(filter(None, liftings(likely)), MAX_LIFTINGS)] if likely else []
+        if task.hint and (hinted := self.hinted_lifts(task, task.hint)) and hinted not in tried:
+            tried.insert(0, hinted)
+        if tried:
             try:
-                yield from self.add_crossing_orders(results, task, count, likely)
+                yield from self.add_crossing_orders(results, task, count, tried)
             except OutOfTime:
                 return [result._replace(fallback=True) for result in results]
         return results
@@ -61,10 +65,10 @@ class TreeEngine(Engine, Trainable):
         bag, budget, tuning = tree.bag, task.budget, task.tuning
         width = max(budget.beam or tuning.tree_width, 2 * count if count > 1 else 1)
         width = budget.narrowed(width, WORK_PER_ORDER + bag.length)
+        search = partial(TreeSearch, bag, self.weights, tree.origins, width=width, hint=task.hint)
         if count > 1:
-            return TreeSearch(bag, self.weights, tree.origins, width=width, kept=count, distinct=True)
-        threshold = tuning.tree_threshold * width
-        return TreeSearch(bag, self.weights, tree.origins, width=width, threshold=threshold, kept=tuning.tree_kept)
+            return search(kept=count, distinct=True)
+        return search(kept=tuning.tree_kept, threshold=tuning.tree_threshold * width)
 
     def projective_orders(self, tree: Lifted, task: Task, count: int) -> Steps[list[tuple[float, list[int]]]]:
         """Return the scores and orders, or raise `OutOfTime` if the search had to finish greedily."""
@@ -74,21 +78,31 @@ class TreeEngine(Engine, Trainable):
 
     def baseline(self, tree: Lifted, task: Task) -> Steps[float]:
         """The best score that the default search finds. Scores of different trees compare only relative to this."""
-        return (yield from self.projective_orders(tree, task._replace(budget=replace(task.budget, beam=None)), 1))[0][0]
+        plain = task._replace(budget=replace(task.budget, beam=None), hint=None)
+        return (yield from self.projective_orders(tree, plain, 1))[0][0]
 
-    def add_crossing_orders(self, results: list[Result], task: Task, count: int, likely: list[Lift]) -> Steps[None]:
-        """Order the tree with the likeliest sets of lifts, while their orders may reach the list."""
+    def hinted_lifts(self, task: Task, hint: Hint) -> Hosts:
+        """Those that the hint's own order needs."""
+        if len(hint.order) < task.bag.length or any(word.lin for word in task.words):
+            return {}
+        return GivenTree(task.words, task.bag).hosts_in(hint.order)
+
+    def add_crossing_orders(self, results: list[Result], task: Task, count: int, tried: list[Hosts]) -> Steps[None]:
+        """Order the tree with each set of lifts whose orders may reach the list."""
         given, lifts, budget = GivenTree(task.words, task.bag), Lifts(task.bag, self.weights), task.budget
-        is_usual, sources = count == 1 and budget.beam is None, task.bag.sources
+        is_usual, sources = count == 1 and budget.beam is None and not task.hint, task.bag.sources
+        if hint := task.hint:  # A lifted tree has its words in canonical order.
+            tokens = {source: token for token, source in enumerate(sources)}
+            hint = hint._replace(order=[tokens[source] for source in hint.order])
         baseline = results[0].score if is_usual else (yield from self.baseline(Lifted(task.bag), task))
-        for hosts in islice(filter(None, liftings(likely)), MAX_LIFTINGS):
+        for hosts in tried:
             top, floor = baseline + lifts.score(hosts), results[count - 1].score if len(results) >= count else -math.inf
             if top <= floor:
-                return
+                continue
             tree = given.lifted(hosts, sources)  # This is in canonical order, as lifts may leave subtrees equal.
             if tree.bag.unpaired:  # The constraints forbid these lifts.
                 continue
-            found = yield from self.projective_orders(tree, task, count)
+            found = yield from self.projective_orders(tree, task._replace(hint=hint), count)
             shift = top - (found[0][0] if is_usual else (yield from self.baseline(tree, task)))
             for score, indices in found:
                 if budget.is_overdue():
@@ -98,16 +112,14 @@ class TreeEngine(Engine, Trainable):
                     insort(results, Result(score + shift, order), key=lambda each: -each.score)
 
     def order(self, task: Task, count: int) -> Steps[list[Result]]:
-        """The scorers' scores are relative to the engine's best order, so a tree that it is sure of needs none."""
-        order = partial(rerank, self.search, relative=True) if task.scorers else self.search
-        return fill_list(order, task, count) if count > 1 else order(task, count)
+        return fill_list(super().order, task, count) if count > 1 else super().order(task, count)
 
     def appraise(self, task: Task) -> Steps[float]:
         given = Result((yield from self.score(task)), list(range(len(task.words))))
         if not task.scorers or given.score == -math.inf:
             return given.score
         best, *_ = yield from self.search(task, reach(task.scorers)[0])
-        return (yield from rescored(task, [best, given], relative=True))[1].score
+        return (yield from rescored(task, [best, given]))[1].score
 
     def score(self, task: Task) -> Steps[float]:
         bag, order = task.bag, range(task.bag.length)

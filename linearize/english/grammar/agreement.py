@@ -162,7 +162,8 @@ def nominal_form(node: Constituent) -> str | None:
 
 def settled(words: Sequence[Word]) -> Sequence[Word]:
     """For the inflector, which adds no words: bare lemmas with what the tree decides about them."""
-    bare = [index for index, word in enumerate(words) if word.label and word.form == word.lemma and not word.xpos]
+    lemmas = ((index, word) for index, word in enumerate(words) if word.form == word.lemma and not word.xpos)
+    bare = [index for index, word in lemmas if word.label or (word.head == 0 and word.upos == "NOUN")]
     if not bare:
         return words
     nodes, words = Constituent.all_of(words), list(words)

@@ -38,6 +38,7 @@ PARTITIVES = listed("% percent lot lots plenty half third quarter majority rest 
 # Symbols and abbreviations of units, which have no plural form.
 UNITS = listed("""percent km m cm mm kg g mg lb oz ml l mph kph km/h m/s ft hr min sec ms kw mw gw kwh hz khz mhz ghz kb
     mb gb tb hpa psi rpm bn pct am pm a.m. p.m. yen yuan baht rand hertz celsius fahrenheit""")
+MEASURES = UNITS - listed("m bn am pm a.m. p.m.")  # These stand apart from their number, unlike those of $5m and 9am.
 ALWAYS_PLURAL = listed("""people police cattle clothes trousers jeans scissors goods earnings savings proceeds
     surroundings outskirts belongings premises thanks odds personnel""")
 # These have neither a plural nor an indefinite article.
@@ -54,6 +55,7 @@ USUALLY_MASS = listed("""water milk bread butter cheese rice pasta flour sugar s
 TIME_ADVERBS = listed("yesterday today tomorrow tonight overnight home here there abroad")
 TIME_NOUNS = listed("""second minute hour day night morning afternoon evening week weekend month quarter year season
     spring summer autumn winter time monday tuesday wednesday thursday friday saturday sunday""")
+MONTHS = listed("january february march april may june july august september october november december")
 # Adjectives that stand before a numeral, and make a noun of time an adverbial.
 SEQUENCING = listed("first second third last next past previous final top other remaining same only")
 
@@ -111,7 +113,10 @@ NEVER_STRANDED = listed("during since despite until throughout beyond")
 # Common nouns for people, which take `who`. `that` will do for any noun.
 PEOPLE = listed("""person people child boy girl baby adult friend neighbour neighbor mother father parent sister brother
     son daughter wife husband aunt uncle teacher student doctor nurse patient player coach captain manager worker
-    employee customer client driver owner leader officer member author writer lawyer guest fan resident those""")
+    employee customer client driver owner leader officer member author writer lawyer guest fan resident those
+    cousin kid chef boss judge pilot host expert colleague coworker architect pupil victim witness athlete champion cook
+    king queen prince lady guy nephew niece chief guard poet critic hero mechanic vet priest soldier""")
+DOER_ENDINGS = "er", "or", "ist", "ian", "ant", "ent", "ee", "ess", "ive", "ary"
 # Nouns that tell which pronoun stands for them.
 GENDERED = {
     **dict.fromkeys(listed("man boy father son brother husband uncle nephew grandfather king prince gentleman"), "he"),

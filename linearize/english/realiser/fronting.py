@@ -93,7 +93,7 @@ def front_relative_word(tree: Tree, clause: Phrase) -> Phrase | None:
     is_person = noun.lemma in lexicon.PEOPLE or noun.lemma.endswith(("man", "body", "one")) or noun.is_personal
     form, xpos = ("who", "WP") if is_person else ("that" if is_restrictive(clause) else "which", "WDT")
     added = tree.add(form, "PRON", xpos, "obj" if has_subject else "nsubj", clause, slots.QUESTION_WORD)
-    if form == "which":  # Whether the noun is a person is for the engine to tell.
+    if form == "which" and (noun.upos == "PROPN" or noun.lemma.endswith(lexicon.DOER_ENDINGS)):  # It may be a person.
         added.word, added.is_open = replace(added.word, lemma=None, choices=["which", "who"]), False
     added.is_fronted, added.realised = True, "PronType=Rel"
     return added

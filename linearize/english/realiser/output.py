@@ -51,8 +51,8 @@ def finished(tree: Tree, given: Sequence[Word], is_open: bool, ordered: Sequence
     A comma is left to usage only if the order `is_open` to it too.
     """
     nodes = [tree.nodes[(word.input_id or 0) - 1] for word in ordered]
-    has_commas = not tree.is_parsed and not any(word.position for word in given)
-    commas = list_commas(nodes) if has_commas else {}
+    commas, room = {} if tree.is_parsed else list_commas(nodes), room_for_commas(nodes)
+    commas = {place: comma for place, comma in commas.items() if place in room}
     forms, numbers, number = final_forms(tree, nodes, ordered), {-1: 0}, 0
     for place, node in enumerate(nodes):
         numbers[node.index] = number = number + 1 + (place in commas)
@@ -78,6 +78,13 @@ def finished(tree: Tree, given: Sequence[Word], is_open: bool, ordered: Sequence
             )
         )
     return words
+
+
+def room_for_commas(nodes: Sequence[Phrase]) -> range:
+    """The places before which one moves no word from its given position, counted from the start or from the end."""
+    positions = [(place, node.word.position) for place, node in enumerate(nodes) if node.word.position]
+    first = max((place + 1 for place, position in positions if position > 0), default=0)
+    return range(first, min((place + 1 for place, position in positions if position < 0), default=len(nodes) + 1))
 
 
 def final_forms(tree: Tree, nodes: Sequence[Phrase], ordered: Sequence[Word]) -> list[str]:

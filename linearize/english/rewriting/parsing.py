@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from linearize.core._word import with_form
 from linearize.core.sentence import Span, Word
-from linearize.core.writing import CLOSERS, QUOTES, SINGLE_QUOTES
 from linearize.english.forms import Forms
 from linearize.english.grammar import lexicon
 from linearize.finishing.splitter import Split
@@ -17,7 +16,6 @@ from .tags import tag_start, tagged_tree
 MAX_OTHER_VERBS, MIN_WORDS = 3, 3
 FINITE_TAGS = ("VBD", "VBZ", "VBP")
 BEFORE_NOUNS = lexicon.listed("a an the my your his her its our their to of for in on with")
-CLOSING = CLOSERS + QUOTES + SINGLE_QUOTES
 
 
 class Typed(NamedTuple):
@@ -29,20 +27,16 @@ class Typed(NamedTuple):
 
 
 def sentences_of(split: Split) -> list[Typed]:
-    """The treebank's tokens, such as `do` and `n't`. A sentence ends in a mark that a space and a capital follow."""
-    pieces = [piece for span, seen in zip(split.spans, split.seen, strict=True) for piece in pieces_of(span, seen)]
-    sentences, line, has_ended = list[Typed](), split.line, True
-    for ((_, before), _), ((start, end), seen) in pairwise([((0, 0), ""), *pieces]):
-        form, space = line[start:end], line[before:start]
-        if not sentences or (has_ended and space and not form[0].islower()):
-            sentences.append(Typed([], [], []))
-        for column, value in zip(sentences[-1], (form, seen or form, space), strict=True):
-            column.append(value)
-        has_ended = (
-            form in (".", "?", "!")
-            or not form.strip("?!")
-            or (has_ended and not space and form in CLOSING and before > 0)
-        )
+    """With the treebank's tokens, such as `do` and `n't`."""
+    sentences, line, before = list[Typed](), split.line, 0
+    for indices in split.sentences():
+        sentences.append(typed := Typed([], [], []))
+        for (start, end), seen in (piece for at in indices for piece in pieces_of(split.spans[at], split.seen[at])):
+            for column, value in zip(
+                typed, (line[start:end], seen or line[start:end], line[before:start]), strict=True
+            ):
+                column.append(value)
+            before = end
     return sentences
 
 

@@ -33,6 +33,7 @@ cdef struct Candidate:
 cdef class InsertionSearch(Kernel):
     cdef Pool pool
     cdef IncrementalScorer decoder
+    cdef IncrementalScorer inversions  # None without a hint
     cdef Items items
     cdef const float[:, :, ::1] biases
     cdef int width, most_inserted
@@ -50,13 +51,14 @@ cdef class InsertionSearch(Kernel):
     cdef int* tried              # scratch, by duplicate: whether the prefix has taken one of them
 
     def __init__(self, decoder, const float[:, :, ::1] biases not None, *, int width, float threshold,
-                 int most_inserted):
+                 int most_inserted, IncrementalScorer inversions=None):
         cdef Items items = decoder.items
         cdef int prefix, columns = END_COLUMN + items.pointable
         if len(biases) != 2 or not biases.shape[1] or biases.shape[2] != columns - FIRST_FORM:
             raise ValueError("the biases do not fit the bag")
         self.pool, self.decoder, self.items, self.biases = Pool(), decoder, items, biases
         self.width, self.threshold, self.most_inserted, self.first_link = width, threshold, most_inserted, NONE
+        self.inversions = inversions
         cdef int* moves = <int*>self.pool.alloc(2 * width, sizeof(int))
         self.step = Step(1, columns, moves, moves + width, <float*>self.pool.alloc(width, columns * sizeof(float)))
         moves[0] = moves[width] = NONE
@@ -125,6 +127,8 @@ cdef class InsertionSearch(Kernel):
     cdef bint work(self, long long work) except -1 nogil:
         while self.step.count and work > 0 and self.decoder.score_next(&self.step, &work):
             work -= <long long>self.step.count * self.step.width
+            if self.inversions is not None:
+                self.inversions.score_next(&self.step, &work)
             self.take_step()
         return not self.step.count
 

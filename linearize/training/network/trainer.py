@@ -15,7 +15,7 @@ from linearize.training.epochs import Trainer
 from linearize.treebank.trees import Tree
 from .corpus import Source, TrainingCorpus
 from .recipes import recipe_for
-from .tuning import list_trials, tune
+from .tuning import calibrate_expansion, list_trials, tune
 
 # The treebank's weight against other text, as it is likely to be closer to the input. The last rounds multiply by it
 # again.
@@ -28,6 +28,8 @@ class NetworkTrainer:
     def __init__(self, device: str | None, epochs: int | None, start: FilePath | None, seed: int) -> None:
         """Check the options at once, so that a mistake shows before the engines are trained."""
         try:
+            import torch  # noqa: F401
+
             from linearize.scoring.devices import find_device
         except ImportError:
             raise missing_extra("network", "training a network") from None
@@ -64,6 +66,7 @@ class NetworkTrainer:
         model = as_model({**parts, NETWORK.name: learning.network().pack()})
         tried = Random(self.seed).sample(held_out, min(len(held_out), MAX_TRIED))
         tune(model, list_trials(model, [sentence.words for sentence in tried], first, self.seed))
+        calibrate_expansion(model, [sentence.words for sentence in held_out])
         record = {"words": len(corpus.words), "words_read": learning.words_read(1), "continued": bool(self.start)}
         return model[NETWORK].pack(), record | {"loss": learning.losses[-1]}
 

@@ -5,20 +5,24 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from math import hypot
 from random import Random
 from typing import NamedTuple
 
 from linearize.completion.keywords.function_words import RELATIVE, class_of
 from linearize.completion.keywords.proposer import KEYWORDS
+from linearize.core.casing import with_capital
 from linearize.core.errors import InputError
 from linearize.core.sentence import Sentence, Word
 from linearize.core.steps import run_alone
 from linearize.core.tuning import Weighting
 from linearize.encoding.task import Result
+from linearize.english.telegraphic.cutting import telegraphed
+from linearize.english.telegraphic.writing import typed_sentences
 from linearize.evaluation.report import corpus_bleu
 from linearize.jobs.completing import CompleteJob
+from linearize.jobs.expanding import EXPANSION, ExpandJob
 from linearize.jobs.ordering import OrderJob
 from linearize.model.model import Model
 from linearize.model.parts import ENGINES, INFLECTOR, INSERTER, NETWORK, PARSER
@@ -83,6 +87,22 @@ def list_trials(model: Model, held_out: Sequence[Tree], trees: Sequence[Tree], s
             if keywords and len(tree) <= MAX_KEYWORD_LENGTH:
                 trials[KEYWORDS].append(Trial(Sentence(tree).text, partial(complete, model, shuffle(keywords, random))))
     return trials
+
+
+def calibrate_expansion(model: Model, held_out: Sequence[Tree]) -> None:
+    """For an English model, on the sentences that keep their tense and mood when they are made telegraphic."""
+    if INFLECTOR in model and model[INFLECTOR].is_english and model[NETWORK].vocabulary.insertable:
+        job, lines = ExpandJob(model), ((tree, telegraphed(tree, model.forms)) for tree in held_out)
+        trials = [Trial(Sentence(tree).text, partial(expand, job, line)) for tree, line in lines if line]
+        calibrate(model, EXPANSION, trials)
+
+
+def expand(job: ExpandJob, line: str) -> Outputs:
+    item = job.prepare(Sentence(line))
+    assert item.split
+    readings = run_alone(job.readings(item, [*chain(*typed_sentences(item.split))]))
+    texts = [with_capital(" ".join(token.seen for token in each.tokens)) for each in readings]
+    return texts, [each.result for each in readings]
 
 
 def order(job: OrderJob, item: Item) -> Outputs:
