@@ -88,6 +88,7 @@ keep = $(BIN)/python -c "import sys, linearize.storage.model_folder as folder; f
 # These run two at a time. Each estimates the same `language` for itself.
 model:
 	$(MAKE) -j2 model-for-trees model-for-bags model-schemes model-analyser model-identifier
+	$(MAKE) model-corrector
 
 model-for-trees: kernels build/english.lexicon.tsv
 	$(train) $(more) $(forms) --engine tree && $(keep) language tuning tree mender inflector detokenizer completer
@@ -124,6 +125,9 @@ model-completer model-mender: model-%: kernels
 
 model-analyser: .venv/network kernels
 	$(BIN)/python tools/train_parser.py $(DATA) linearize/data/english/analyser.part
+
+model-corrector: kernels
+	$(BIN)/python tools/train_corrector.py $(DATA) linearize/data/english/corrector.part
 
 model-identifier: kernels build/english.lexicon.tsv
 	$(BIN)/python tools/train_identifier.py $(DATA) build/english.lexicon.tsv linearize/data/english/identifier.part

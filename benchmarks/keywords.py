@@ -22,6 +22,7 @@ ROWS: dict[str, tuple[str, dict[str, Any]]] = {  # what is given, and the option
     "forms, without `--complete`": ("forms", {}),
     "forms": ("forms", {"complete": True}),
     "forms, `--no-network`": ("forms", {"complete": True, "network": False}),
+    "forms in their order, `--hint`": ("typed", {"complete": True, "hint": True}),
     "forms with tags": ("tags", {"complete": True}),
     "forms with tags, and a quarter of the heads": ("arcs", {"complete": True}),
     "lemmas, without `--complete`": ("lemmas", {}),
@@ -40,6 +41,8 @@ def content_words(sentence: Sentence) -> list[Word]:
 
 
 def keywords(sentence: Sentence, given: str, random: Random) -> list[Word]:
+    if given == "typed":
+        return [Word(word.form) for word in content_words(sentence)]
     words = shuffle(content_words(sentence), random)
     if given == "lemmas":
         return [Word(word.lemma or word.form) for word in words]

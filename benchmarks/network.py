@@ -33,7 +33,7 @@ PEAKS = {"vnni": 2 * 64, "avx512": 2 * 64 / 3, "avx2": 2 * 32 / 2}
 def quality(model: Linearizer, treebank: Treebank, other: Path | None, everyday: Path | None, network: bool) -> Values:
     values = {
         setting: bleu(treebank.gold(), model.order_many(treebank.inputs(setting), network=network))
-        for setting in ("bag", "pos", "half", "labelled")
+        for setting in ("bag", "pos", "half", "tree", "labelled")
     }
     if other:
         gold = list(linearize.read(other))

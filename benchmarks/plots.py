@@ -103,8 +103,21 @@ def arcs(tables: Tables) -> Figure:
     return figure
 
 
+def learning(tables: Tables) -> Figure:
+    figure, rows = Figure((9, 3.8), layout="constrained"), tables["by millions of words"]
+    millions = sorted(rows, key=int)
+    for axes, measure in zip(figure.subplots(1, 2), ("loss", "BLEU"), strict=True):
+        for setting in (setting for setting in SETTINGS if f"loss, {setting}" in rows[millions[0]]):
+            values = [rows[each][f"{measure}, {setting}"] for each in millions]
+            axes.plot([*map(int, millions)], values, color=COLOURS[setting], marker="o", markersize=4, label=setting)
+        axes.set(xlabel="millions of words read", ylabel="nats a word" if measure == "loss" else measure)
+    axes.legend(frameon=False)
+    return figure
+
+
 PLOTS = {"timeouts": (timeouts, "timeouts"), "long-timeouts": (long_timeouts, "timeouts to 5 s")}
 PLOTS |= {"epochs": (epochs, "epochs"), "speeds": (speeds, "with the network"), "arcs": (arcs, "by length")}
+PLOTS |= {"words": (learning, "by millions of words")}
 
 
 def save_all(tables: Tables, folder: Path, name: str) -> list[Path]:

@@ -33,7 +33,7 @@ def cell(value: Any, column: str = "") -> str:
             return "<br>".join(value)
         case list():
             return (" / " if " / " in column else ", ").join(cell(each, column) for each in value)
-        case float() if column == "p" or "Ulam" in column:
+        case float() if column in ("p", "calibration error") or "loss" in column or "Ulam" in column:
             return f"{value:.3f}"
         case float() if column in ("mean arc length", "times as fast"):
             return f"{value:.2f}"

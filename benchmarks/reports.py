@@ -17,7 +17,7 @@ from linearize import phrases
 from . import results
 from .results import Results, Values
 
-RUNS = 7
+CASES, RUNS = Path(__file__).parent / "sentences" / "reports.txt", 7
 
 
 class Case(NamedTuple):
@@ -26,7 +26,7 @@ class Case(NamedTuple):
 
 
 def read_cases() -> Iterator[Case]:
-    for block in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").split("\n\n")[1:]:
+    for block in CASES.read_text(encoding="utf-8").split("\n\n")[1:]:
         ours, theirs, *rows = block.splitlines()
         for row in rows:
             values, _, right = row.partition(" => ")

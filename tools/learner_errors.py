@@ -86,7 +86,13 @@ def inverted_clause(tree: Parsed) -> Iterator[Swap]:
         start, end = tree.spans[subject]
         operator = tree.operator(head)
         is_asked = any((word.xpos or "").startswith("W") for word in tree.words[max(start - 3, 0) : start])
-        if start and (verb := head if operator is None else operator) == end and tree.words[subject].xpos != "WP":
+        is_licensed = tree.words[0].form.lower() in lexicon.INVERTING | lexicon.INVERTING_PHRASES
+        if (
+            start
+            and not is_licensed
+            and (verb := head if operator is None else operator) == end
+            and tree.words[subject].xpos != "WP"
+        ):
             yield from [*tree.moved(verb, start, alone=True)] * (4 if is_asked and operator is not None else 1)
 
 
@@ -149,7 +155,7 @@ RULES: dict[Callable[[Parsed], Iterator[Swap]], float] = {
     adverbial_before_object: 4,
     misplaced_adverb: 8,
     adverbial_before_verb: 1,
-    inverted_clause: 3,
+    inverted_clause: 2,
     missing_inversion: 10,
     modifier_after_head: 1.2,
     modifiers_swapped: 0.6,

@@ -4,22 +4,20 @@ The text is what the engines and the n-gram models never saw. Each sentence is l
 random, or a learner's mistake.
 """
 
-import logging
-from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 import click
 from learner_errors import draw_mistake
+from tqdm import tqdm
 
 import linearize
 from linearize import Word
 from linearize.core.budget import Budget
 from linearize.core.steps import run_alone
 from linearize.correction.capitals import without_opening_capital
-from linearize.correction.corrector import Corrector, Kinds, Swap
-from linearize.correction.window import SECOND, Candidate, TextWindow, shortlist, stage_of, swapped
+from linearize.correction.corrector import Corrector, Swap
+from linearize.correction.window import TextWindow, shortlist, swapped
 from linearize.model.model import Model
 from linearize.scoring._classifier import rank
 from linearize.scoring._weights import Learner, Weights
@@ -28,15 +26,8 @@ from linearize.training.recipe import read_text
 
 SHARES = {"everyday": 40, "blogs": 12, "forums": 14, "fiction": 8, "talk": 4, "guides": 6, "short": 8, "wikipedia": 8}
 LENGTHS = range(3, 26)
-RANDOM_MOVE, LEARNERS, LONG_RUN = 0.2, 0.5, 0.1  # The rules find no mistake to make in half of their share.
-BITS, EPOCHS, DROPOUT = 17, 2, 0.15
-
-
-class Example(NamedTuple):
-    features: list[bytes]  # of staying, and of each move
-    stage: str
-    leads: list[float]
-    right: int
+RANDOM_MOVE, LEARNERS, LONG_RUN = 0.2, 0.35, 0.08  # The rules find no mistake to make in half of their share.
+BITS, RATE, DROPOUT = 17, 0.03, 0.15
 
 
 def sample(data: Path, count: int, random: Random) -> list[list[str]]:
@@ -60,46 +51,26 @@ def with_mistake(forms: list[str], model: Model, random: Random) -> list[str]:
     return swapped(forms, swap) if swap else forms
 
 
-def examples(right: list[str], given: list[str], model: Model, learner: Learner) -> Iterator[Example]:
-    """One for each stage that has the right sentence among its candidates."""
-    words, order = without_opening_capital([*map(Word, given)], model), [*range(len(given))]
-    window, wanted = TextWindow(model, words, Budget()), [form.lower() for form in right]
+def learn(right: list[str], given: list[str], model: Model, learner: Learner) -> None:
+    """In each stage that has the right sentence among its candidates."""
+    order, small, wanted = [*range(len(given))], [form.lower() for form in given], [form.lower() for form in right]
+    window = TextWindow(model, without_opening_capital([*map(Word, given)], model), Budget())
     found, kinds = run_alone(window.candidates(order, 0, len(order))), window.kinds(order)
-    yield from example(window, kinds, found, [form.lower() for form in given], wanted)
-    if found := shortlist(found, window.odds(found, kinds, learner)):
-        found = run_alone(window.with_network(order, found))
-        yield from example(window, kinds, found, [form.lower() for form in given], wanted)
-
-
-def example(
-    window: TextWindow, kinds: Kinds, found: list[Candidate], given: list[str], right: list[str]
-) -> list[Example]:
-    texts = [given, *(swapped(given, each.swap) for each in found)]
-    if not found or right not in texts:
-        return []
-    features = [b"", *(kinds.of(*each) for each in found)]
-    return [Example(features, stage_of(found), [0, *map(window.lead, found)], texts.index(right))]
-
-
-def learn(learner: Learner, each: Example) -> None:
-    learner.tick()
-    rank(learner, *each)
+    best = shortlist(found, window.odds(found, kinds, learner))
+    for each in filter(None, [found, best and run_alone(window.with_network(order, best))]):
+        if wanted in (texts := [small, *(swapped(small, move.swap) for move in each)]):
+            learner.tick()
+            rank(learner, *window.choice(each, kinds), texts.index(wanted), RATE)
 
 
 @click.command(help=__doc__)
 @click.argument("data", type=Path)
 @click.argument("part", type=Path)
-@click.option("--sentences", type=click.IntRange(100), default=160_000)
+@click.option("--sentences", type=click.IntRange(100), default=120_000)
 def main(data: Path, part: Path, sentences: int) -> None:
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
-    model, random, learner, seen = linearize.load().model, Random(0), Learner(BITS, DROPOUT), list[Example]()
-    for forms in sample(data, sentences, random):
-        for each in examples(forms, with_mistake(forms, model, random), model, learner):
-            learn(learner, each)
-            seen += [each] * (each.stage == SECOND)
-    for _ in range(EPOCHS - 1):
-        for each in random.sample(seen, len(seen)):
-            learn(learner, each)
+    model, random, learner = linearize.load().model, Random(0), Learner(BITS, DROPOUT)
+    for forms in tqdm(sample(data, sentences, random), disable=None):
+        learn(forms, with_mistake(forms, model, random), model, learner)
     corrector = Corrector(Weights.quantize(learner.averaged()))
     write_part(part, corrector.name, corrector.pack(), {corrector.name: {"sentences": sentences, "text": [*SHARES]}})
 

@@ -59,6 +59,7 @@ class Tuning(NamedTuple):
     correction_move_cost: float  # nats, besides the choice among so many moves
     correction_run_cost: float  # nats more for moving several words
     correction_further_cost: float  # nats for each move after the first, as a window seldom has two mistakes
+    correction_caution: float  # nats off the corrector's odds, as it learnt from text with more mistakes than is usual
     correction_equal_say: float  # the weight at which a network counts as much as the engine
     expansion_add_bonus: float  # This and the next three are nats in `expand`. This is for each added word.
     expansion_change_cost: float  # for each word in another form

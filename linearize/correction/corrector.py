@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from linearize.core.sentence import Word
+from linearize.english.grammar.lexicon import INVERTING, INVERTING_PHRASES
 from linearize.language._language import Language
 from linearize.scoring._classifier import hash_features
 from linearize.scoring._weights import Weights
@@ -14,6 +15,7 @@ Swap = tuple[int, int, int]  # (a, b, c): the runs [a:b] and [b:c] change places
 MIN_COUNT = 25  # A word that the treebank has less often is known by its tag.
 SHORT = 3  # A longer run is known by its edges.
 STEPS = 16  # A score is known by one of so many steps on each side of zero.
+SUBJECT_STARTS = "PRP", "PRP$", "DT", "NN", "NNS", "NNP", "JJ", "EX"
 EDGE = "|"
 
 
@@ -38,11 +40,20 @@ class Kinds:
     def __init__(self, tagged: Sequence[Word], language: Language) -> None:
         self.tags = [*(word.xpos or word.upos or "" for word in tagged), EDGE]
         self.classes = [*(word.upos or "" for word in tagged), EDGE]
-        forms = [word.form.lower() for word in tagged]
+        self.forms = forms = [word.form.lower() for word in tagged]
         pairs = zip(forms, self.tags, strict=False)
         self.words = [*(form if language.count(form) >= MIN_COUNT else tag for form, tag in pairs), EDGE]
         self.capitals = [*(word.form[0].isupper() for word in tagged), False]
         self.ending = forms[-1] if tagged[-1].upos == "PUNCT" else EDGE
+
+    def undoes_inversion(self, swap: Swap) -> bool:
+        """Whether a verb would go behind its subject, though the clause's opening calls it forward."""
+        a, b, _ = swap
+        start = max((at + 1 for at in range(a - 1) if self.classes[at] in ("PUNCT", "CCONJ")), default=0)
+        opening = self.forms[start:a]
+        is_verb = b - a == 1 and self.classes[a] in ("AUX", "VERB") and self.tags[b] in SUBJECT_STARTS
+        is_called = bool(opening) and opening[0] in INVERTING_PHRASES | (INVERTING if len(opening) == 1 else set())
+        return is_verb and is_called
 
     def of(self, swap: Swap, gain: float, logodds: float | None = None) -> bytes:
         """`gain` is the engine's, and `logodds` are the network's."""

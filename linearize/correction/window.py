@@ -23,7 +23,6 @@ TRIES = 40  # moves that the engine scores in full
 SHORTLIST = 8  # of those, the most that the network scores
 MIN_GAIN = -24  # by the engine
 MIN_ODDS, THRESHOLD = -7, 8  # nats before the network is asked: against staying, and behind the best move
-FIRST, SECOND = "engine", "network"  # The corrector has weights for each stage.
 
 
 class Candidate(NamedTuple):
@@ -51,6 +50,7 @@ class TextWindow:
         """The best moves within order[first:last], with the log odds of each against staying."""
         weights = self.model[CORRECTOR].weights if CORRECTOR in self.model else None
         found, kinds = (yield from self.candidates(order, first, last)), self.kinds(order) if weights else None
+        found = [each for each in found if not (kinds and kinds.undoes_inversion(each.swap))]
         odds = self.odds(found, kinds, weights)
         if self.task.scorers and (found := shortlist(found, odds)):
             found = yield from self.with_network(order, found)
@@ -80,23 +80,23 @@ class TextWindow:
         return [each._replace(logodds=logprob - staying) for each, logprob in zip(found, moved, strict=True)]
 
     def odds(self, found: list[Candidate], kinds: Kinds | None, weights: Weights | None) -> list[float]:
-        leads = [self.lead(each) for each in found]
         if not (found and kinds and weights):
-            return leads
-        staying, *moved = rank(weights, [b"", *(kinds.of(*each) for each in found)], stage_of(found), [0, *leads])
-        return [each - staying for each in moved]
+            return [self.lead(each) for each in found]
+        staying, *moved = rank(weights, *self.choice(found, kinds))
+        return [each - staying - self.task.tuning.correction_caution for each in moved]
+
+    def choice(self, found: list[Candidate], kinds: Kinds) -> tuple[list[bytes], str, list[float]]:
+        """Between staying and each move, as the corrector ranks it. It has weights for each stage."""
+        stage = "engine" if found[0].logodds is None else "network"
+        return [b"", *(kinds.of(*each) for each in found)], stage, [0, *map(self.lead, found)]
 
     def lead(self, candidate: Candidate) -> float:
         """The odds of a move of any kind. The engine and the network tell much the same, so they are averaged."""
         ((a, b, c), gain, logodds), tuning = candidate, self.task.tuning
-        weight = 0 if logodds is None else min(self.task.scorers[0].weight, tuning.correction_equal_say)
+        weight = 0 if logodds is None else self.task.scorers[0].weight
         nats = tuning.correction_nats * (gain + weight * (logodds or 0)) / (1 + weight / tuning.correction_equal_say)
         cost = tuning.correction_move_cost + 2 * math.log(self.task.bag.length)
         return nats - cost - tuning.correction_run_cost * (min(b - a, c - b) > 1)
-
-
-def stage_of(found: Sequence[Candidate]) -> str:
-    return FIRST if found[0].logodds is None else SECOND
 
 
 def shortlist(found: list[Candidate], odds: list[float]) -> list[Candidate]:

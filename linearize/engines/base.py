@@ -84,7 +84,7 @@ def fill_list(order: Callable[[Task, int], Steps[list[Result]]], task: Task, cou
     results, asked, found = (yield from order(task, count)), count, 0
     while count > 1 and task.budget.timeout is None:
         texts = len({tuple(task.spell(result, task.words)) for result in results})
-        asked *= min(2 * count // texts, MAX_WIDENING)
+        asked = max(asked, len(results)) * min(2 * count // texts, MAX_WIDENING)
         if not found < texts < count or asked > MAX_WIDTH:
             break
         results, found = (yield from order(task, asked)), texts

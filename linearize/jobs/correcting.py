@@ -3,12 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 from linearize.core._windows import meets_constraints
 from linearize.core.budget import Steps
 from linearize.core.errors import InputError
 from linearize.core.sentence import Id, Sentence, Word, error_at, reordered
+from linearize.core.writing import STOPS
 from linearize.correction.capitals import move_capital, without_opening_capital
 from linearize.correction.corrector import Swap
 from linearize.correction.window import TextWindow, swapped
@@ -16,6 +18,9 @@ from linearize.model.model import Model
 from linearize.model.parts import BEAM
 from linearize.pipeline.job import Job
 from linearize.pipeline.prepare import Item
+
+if TYPE_CHECKING:
+    from linearize.finishing.splitter import Split
 
 MARGIN = 1.0  # nats
 MAX_MOVES = 4  # in a window
@@ -104,7 +109,7 @@ class CorrectJob(Job[Correction]):
 
         def is_allowed(local: list[int]) -> bool:
             whole = order[:start] + [indices[place] for place in local] + order[start + size :]
-            return local not in visited and meets_constraints(words, whole)
+            return local not in visited and meets_constraints(words, whole) and keeps_joints(item.split, whole)
 
         while len(made) < MAX_MOVES:
             cost, now = chances + self.model.tuning.correction_further_cost * bool(made), visited[-1]
@@ -128,6 +133,15 @@ class CorrectJob(Job[Correction]):
             return self.model.splitter.respace(item.split, order, forms)
         has_phrases = "\t" in (line or "").strip()
         return ("\t" if has_phrases else " ").join(forms[index] for index in order)
+
+
+def keeps_joints(split: "Split | None", order: list[int]) -> bool:
+    """Whether each bracket, quotation mark and symbol of typed text stays with the word that it touches."""
+    if not split:
+        return True
+    spans, forms, following = split.spans, split.forms, dict(pairwise(order))
+    touching = (index for index in range(len(spans) - 1) if spans[index][1] == spans[index + 1][0])
+    return all(following.get(index) == index + 1 for index in touching if forms[index + 1][0] not in STOPS)
 
 
 def list_windows(sentence: range) -> list[range]:

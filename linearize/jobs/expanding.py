@@ -34,6 +34,7 @@ class Reading(NamedTuple):
     result: Result
     tokens: list[Token]
     confidence: float | None = None
+    faults: float = 0
 
 
 class ExpandJob(Job[list[Ordering]]):
@@ -88,7 +89,8 @@ class ExpandJob(Job[list[Ordering]]):
             faults = count_faults(tokens, self.model.analyse(as_words(tokens)), signals, self.forms)
             if is_finished and all(token.source is not None and not token.is_changed for token in tokens):
                 result, tokens, faults = result._replace(score=result.score + extra), typed, 0
-            readings.append(Reading(result._replace(score=result.score - tuning.expansion_fault_cost * faults), tokens))
+            score = result.score - tuning.expansion_fault_cost * faults
+            readings.append(Reading(result._replace(score=score), tokens, faults=faults))
         readings.sort(key=lambda each: -each.result.score)
         if calibration := self.network.calibrations.get(EXPANSION):
             confidences = calibration.confidences([each.result for each in readings])
@@ -117,10 +119,11 @@ def as_words(tokens: Sequence[Token]) -> list[Word]:
 
 
 def distinct(readings: Sequence[Reading]) -> list[Reading]:
-    """The best of those that say the same."""
+    """The best of those that say the same, without any that has a plain fault more than the first."""
     best: dict[tuple[str, ...], Reading] = {}
     for reading in readings:
-        best.setdefault(gist_of(reading.tokens), reading)
+        if reading.faults < readings[0].faults + 1:
+            best.setdefault(gist_of(reading.tokens), reading)
     return list(best.values())
 
 

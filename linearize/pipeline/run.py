@@ -1,7 +1,7 @@
 """Taking sentences through a job in blocks, here, on threads or on a cluster; and what becomes of a bad one."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -79,6 +79,8 @@ def reported(job: Job[R], outcomes: Iterator[Outcome[R]], skip: bool) -> Iterato
             yield result
     finally:
         tally.report()
+        if isinstance(outcomes, Generator):  # An error's traceback would keep the threads or the cluster waiting.
+            outcomes.close()
 
 
 def portable(given: Given) -> Given:

@@ -57,7 +57,8 @@ def network_for(model: Model, engine: str, task: Task, wanted: bool | None = Non
     if not (weighting := network.weighting(case_of(engine, bag), model.tuning)):
         return []
     width = min(narrowed(weighting.width, bag, model.tuning), task.budget.beam or weighting.width)
-    return [Weighted(network, *weighting._replace(width=width), is_relative=engine == TREE.name)]
+    is_relative = engine == TREE.name and bag.fragments == 1 and not bag.has_alternatives
+    return [Weighted(network, *weighting._replace(width=width), is_relative=is_relative)]
 
 
 def discounted(network: Scorer, weighting: Weighting, bag: Bag, tuning: Tuning) -> Weighted:

@@ -69,6 +69,8 @@ def test_only_prose_is_touched(edit):
         "> The old dog in the garden of our\n> neighbour {}. The cat\n> {} too.\n",
         "The dog **{}** at `the cat`, and [the *fox*](https://example.com/a_b) {}.\n",
         "The [old dog][rex] {} at ![a cat](cat.png) <b>now</b>.\r",
+        "It {}. <!-- a\nnote --> It {}.[^1] It <i>{}</i>. <!-- end -->\n",
+        "It {}.\\\nIt {}.<br>\nIt {}.[12]\n",
         "`dog.run(\n  now)` {} at <https://example.com>.\n",
     ],
 )

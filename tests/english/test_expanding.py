@@ -27,6 +27,7 @@ from tests.conftest import COMMAND, run
         ("take 2 tablet morning", r"Take 2 tablets in the morning\."),
         ("we need 5 kg rice", r"We need 5 kg of rice\."),
         ("i dont want egg", r"I don't want (an egg|the egg|eggs)\."),
+        ("im tired", r"I'm tired\."),
         ("me cold. close window", r"I am cold\. Close the window\."),
     ],
 )
@@ -49,7 +50,33 @@ def test_no_reading_changes_the_roles_the_mood_or_the_tense(english, line):
 
 
 @given(
-    st.lists(st.sampled_from([*"me no not go shop 3 km $5 Zoë tea ? . , ( é 🙂 don't".split(), "a.b/c"]), max_size=9)
+    st.lists(
+        st.sampled_from(
+            [
+                *[
+                    "me",
+                    "no",
+                    "not",
+                    "go",
+                    "shop",
+                    "3",
+                    "km",
+                    "$5",
+                    "Zoë",
+                    "tea",
+                    "?",
+                    ".",
+                    ",",
+                    "(",
+                    "é",
+                    "🙂",
+                    "don't",
+                ],
+                "a.b/c",
+            ]
+        ),
+        max_size=9,
+    )
 )
 def test_every_word_comes_out_once(english, words):
     found = english.expand(line := " ".join(words))

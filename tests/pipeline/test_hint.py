@@ -57,6 +57,16 @@ def test_each_inverted_pair_costs_the_same(english, engine, words):
     assert [plain[each.text] - each.score for each in hinted] == pytest.approx([cost * n for n in pairs], abs=0.01)
 
 
+def test_it_reaches_a_tree_with_loose_and_optional_words(english):
+    for order in range(7), [0, 3, 4, 1, 2, 5, 6]:
+        words = [*reordered(LIST, order), Word("of", head=1, label="case", optional=True), Word(".")]
+        found = english.order(words, hint=True)
+        assert (found.engine, found.text.replace("of ", "")) == (
+            "tree",
+            " ".join(w.form for w in words if not w.optional),
+        )
+
+
 def test_constraints_outweigh_it(english):
     words = [Word("The"), Word("dog"), Word("barks", position=1)]
     assert english.order(words, hint=True).text == "barks The dog"

@@ -45,4 +45,4 @@ def test_there_is_none_without_the_network(english, tiny):
 
 def test_json_lines_have_it(english):
     line = json.loads(run("order", "--to", "jsonl", input="dog The ran").stdout)
-    assert line["confidence"] == pytest.approx(english.order("dog The ran").confidence, abs=1e-3)
+    assert line["orderings"][0]["confidence"] == pytest.approx(english.order("dog The ran").confidence, abs=1e-3)

@@ -17,7 +17,7 @@ from linearize.core._table import count_missing
 from linearize.core._word import choose
 from linearize.core.sentence import Word, new_heads
 from linearize.encoding._bag import ROOT_LABEL, Bag
-from linearize.encoding.task import Result
+from linearize.encoding.task import Hint, Result
 from linearize.engines.parser._eisner import best_heads
 from ._classifier import AttachmentClassifier
 from .attacher import Attacher
@@ -38,6 +38,10 @@ class FullTree(NamedTuple):
     words: list[Word]
     sources: list[int]
     choices: list[int]
+
+    def hinted(self, hint: Hint | None) -> Hint | None:
+        indices = {source: index for index, source in enumerate(self.sources)} if hint else {}
+        return hint and hint._replace(order=[indices[source] for source in hint.order if source in indices])
 
     def restored(self, result: Result) -> Result:
         """Map an order of these words back to the input's indices, and attach this tree to it."""

@@ -33,8 +33,9 @@ class Trials:
                 break
             full_tree, logprob = self.decisions.full_tree(assignment), self.decisions.log_probability(assignment)
             bag = task.bag.alike(full_tree.words)
+            full = task._replace(words=full_tree.words, bag=bag, hint=full_tree.hinted(task.hint))
             try:
-                results = yield from search(task._replace(words=full_tree.words, bag=bag, budget=budget, scorers=()))
+                results = yield from search(full._replace(budget=budget, scorers=()))
             except OutOfTime:
                 if not found and not self.results:
                     raise

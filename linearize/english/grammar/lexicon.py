@@ -122,5 +122,8 @@ GENDERED = {
     **dict.fromkeys(listed("man boy father son brother husband uncle nephew grandfather king prince gentleman"), "he"),
     **dict.fromkeys(listed("woman girl mother daughter sister wife aunt niece grandmother queen princess lady"), "she"),
 }
+# A verb comes before its subject in a clause that opens with one of these, or with a phrase of the second kind.
+INVERTING = listed("so nor neither here there little such")
+INVERTING_PHRASES = listed("only not no never rarely seldom hardly scarcely barely nowhere")
 # Adverbs that stand after the first auxiliary or `be`, and before any other verb.
 MID_ADVERBS = listed("never always often usually rarely seldom hardly barely also still just ever nearly almost")

@@ -18,6 +18,7 @@ BEFORE_NOUNS = ARTICLES | lexicon.listed("my your his its our their 's")
 BE, DO = lexicon.listed("am is are was were be been being"), lexicon.listed("do does did")
 SUBJECTS = {forms[lexicon.SUBJECT].lower() for forms in lexicon.PRONOUNS.values()}
 NO_SUBJECTS = lexicon.listed("me him her us them")
+HABITUAL = lexicon.listed("every always often usually never sometimes")
 FINITE_TAGS = ("VBZ", "VBP", "VBD", "MD")
 DOUBTFUL = 0.5  # It may be right, but the line gives no reason for it.
 EDGE = Token("", "", -1)
@@ -49,6 +50,10 @@ def added_faults(tokens: Sequence[Token], tree: Sequence[Word], signals: Signals
         if word in PREPOSITIONS | ARTICLES:
             yield (after in lexicon.TIME_ADVERBS and after != "home") or is_period
             yield not after[:1].isalnum() and not signals.is_question and after[:1] not in '$£€"('
+        sides = (EDGE, *tokens, EDGE)[place], (*tokens, EDGE)[place + 1]
+        is_unit = after in lexicon.UNITS or not (after.isascii() or len(after) > 2)
+        yield before[-1:].isdigit() and is_unit  # A number and its unit stay together, and so do the parts of a name.
+        yield DOUBTFUL * (word == "," and all(side.seen[:1].isupper() for side in sides))
         if word in ("and", ","):
             yield 1 if before in ("", "no", "not") else DOUBTFUL * (word == "and")
         if is_operator(word) and word != "'s":
@@ -62,6 +67,7 @@ def added_faults(tokens: Sequence[Token], tree: Sequence[Word], signals: Signals
         if word in BE:  # A verb that was typed bare is more likely meant as the clause's own than as a participle.
             is_bare = next_tag in ("VB", "VBP") or (next_tag == "VBN" and forms.commonness(after, "VB")[0])
             is_bare |= any(each.seen == "like" for each in tokens[place + 1 : place + 3])
+            yield DOUBTFUL * (next_tag == "VBG" and any(each.seen in HABITUAL for each in tokens))
             yield DOUBTFUL * (is_bare or (word == "be" and before == "to"))
 
 

@@ -43,8 +43,8 @@ def make_offer(typed: Sequence[str], signals: Signals, forms: Forms) -> Offer:
 def cased(word: str, is_first: bool, forms: Forms) -> str:
     """As it would stand inside a sentence."""
     small = word.lower()
-    if small in CLIPPED:
-        return CLIPPED[small]
+    if mended := CLIPPED.get(small.replace(" ", "")):
+        return mended
     if small.partition(" ")[0] == "i" or (word == small and forms.language.is_name(small)):
         return with_capital(word) if set(small) & set("aeiouy") or len(small) > MAX_INITIALS else word.upper()
     is_opening = is_first and word == with_capital(small) and not forms.language.is_name(small.partition(" ")[0])
@@ -89,7 +89,9 @@ def others_of(words: Sequence[str], index: int, signals: Signals, forms: Forms) 
     if lemma := lemma_of_past(word, forms):  # `did` takes the tense from it.
         return [lemma] if signals.is_question or {"no", "not"} & {*words[:index]} else []
     is_noun = word not in lexicon.UNITS and word not in lexicon.UNCOUNTABLE and forms.lemma(word, "NNS") == word
-    found = [forms.inflected(word, "NNS")] if is_noun else []
+    found = (
+        [forms.inflected(word, "NNS")] if is_noun and (forms.is_mostly_noun(word) or not forms.is_verb(word)) else []
+    )
     if forms.is_verb(word):
         tags = ["VBZ", "VBG", *["VBD", "VBN"] * signals.is_past, *["VBN"] * may_be_participle(words, index)]
         found += [forms.inflected(word, tag) for tag in tags]

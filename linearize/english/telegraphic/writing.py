@@ -36,7 +36,7 @@ def spelt(typed: Sequence[Token], offer: Offer, order: Sequence[int], seen: Sequ
             added = "'" if added == "'s" and place and seen[place - 1].endswith("s") else added
             tokens.append(Token(added, added))
         elif form.lower() != (token := typed[index]).seen.lower():
-            is_changed = form != offer.choices[index][0] or token.seen.lower() not in CLIPPED
+            is_changed = form != offer.choices[index][0] or token.form.lower() not in CLIPPED
             tokens.append(Token(form.replace(" ", ""), form, token.source, is_changed))
         else:
             written = token.form if form == token.seen else recased(token.form, form)

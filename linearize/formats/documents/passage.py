@@ -19,8 +19,12 @@ from markdown_it.rules_inline import StateInline
 from .blocks import Block
 
 MARKDOWN = MarkdownIt("commonmark").enable("strikethrough")
-INLINE_MARK = re.compile(r"[`*_~\[<]")
+INLINE_MARK = re.compile(r"[`*_~\[<\\]")
 EMPHASIS = re.compile(r"(?P<opens>(?<![\w*_~])[*_~]++(?=\S))|(?<=\S)[*_~]++(?!\w)")
+# These are no part of the sentence: a footnote's or a citation's mark, a hard break, and a tag or a comment of HTML.
+ASIDE = re.compile(
+    r"(?<=\S)\[(?:\^[^\]\s]+|\d+)\](?![(\[])|\\(?=\n|$)|<(?:!--.*?--|/?[a-zA-Z][\w-]*+(?:\s[^<>]*+)?/?)>", re.DOTALL
+)
 TOKEN = re.compile(r"(\s*)(\w+(?:['’]\w+)*|\S)")
 
 
@@ -77,6 +81,10 @@ class Passage:
             return self.source
         has_marks = self.opening or self.closing or self.breaks
         source = self.before + self.revealed(self.marked(line) if has_marks else line) + self.after
+        if has_marks and self.revealed(self.marked(self.line)) != self.source[len(self.before) :].removesuffix(
+            self.after
+        ):
+            return None  # A mark stands where no word can carry it.
         is_plain = not has_marks and not self.hidden and not self.before.strip("\ufeff \t")
         return source if is_plain or markup_of(source) == markup_of(self.source) else None
 
@@ -90,10 +98,11 @@ class Passage:
                 free.remove(nearest := min(free, key=lambda other: abs(other - place)))
                 gaps[nearest] = gap
         spans = [(-1, -1) if source is None else old[source].span(2) for source in sources]
-        return "".join(
+        marked = "".join(
             gap + self.opening.get(start, "") + token[2] + self.closing.get(end, "")
             for gap, token, (start, end) in zip(gaps, new, spans, strict=True)
         )
+        return marked + line[len(line.rstrip()) :] + self.opening.get(len(self.line), "")
 
     def encoded(self, text: str) -> bytes:
         """In the document's own encoding, without the byte-order mark that some would put before every passage."""
@@ -104,9 +113,14 @@ def pieces(text: str) -> Iterator[tuple[str, str]]:
     """The text in pieces that are `text`, `hidden`, or a mark that `opens` or `closes`."""
     kinds = {token.type for token in MARKDOWN.parseInline(text, environment())[0].children or ()}
     state, label_end, link_end = StateInline(text, MARKDOWN, environment(), []), -1, -1
+    kind = "text"
     while (start := state.pos) < len(text):
         if start == label_end:
             kind, state.pos, state.posMax = "closes", link_end, len(text)
+        elif aside := ASIDE.match(text, start, state.posMax):
+            follows = start > 0 and not text[start - 1].isspace() and kind != "opens"
+            state.pos = aside.end() if follows else len(text) - len(text[aside.end() :].lstrip())
+            kind = "closes" if follows else "opens"
         elif kinds & {"em_open", "strong_open", "s_open"} and (mark := EMPHASIS.match(text, start, state.posMax)):
             kind, state.pos = "opens" if mark["opens"] else "closes", mark.end()
         else:

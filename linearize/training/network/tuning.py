@@ -28,7 +28,7 @@ from linearize.model.model import Model
 from linearize.model.parts import ENGINES, INFLECTOR, INSERTER, NETWORK, PARSER
 from linearize.pipeline.prepare import Item
 from linearize.pipeline.scorers import case_of
-from linearize.scoring.confidence import Calibration
+from linearize.scoring.confidence import Calibration, doubts
 from linearize.treebank.alternatives import Alternatives
 from linearize.treebank.scrambling import Setting, hide, shuffle
 from linearize.treebank.trees import Tree
@@ -51,7 +51,7 @@ CANDIDATES = {
     "grammar": [Weighting(weight, 8) for weight in (1.5, 6)],
     KEYWORDS: [Weighting(bonus, 16, 8) for bonus in (0.1, 0.5, 1)],
 }
-UNCALIBRATED = Calibration(0, ())
+UNCALIBRATED = Calibration(0, [0] * len(doubts(Result(0, []))))
 
 Outputs = tuple[list[str], list[Result]]  # texts and their results, best first
 
