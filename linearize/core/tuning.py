@@ -53,6 +53,7 @@ class Tuning(NamedTuple):
     network_huge_bag: int  # forms, beyond which the beam narrows in proportion
     completion_weight: float
     keyword_change_cost: float  # of another form for a word that may not be meant as a lemma
+    keyword_change_nats: float  # the same, in the network's own search
     keyword_add_bonus: float  # nats for each added word, as the network's likeliest sentences are too short
     keyword_add_cost: float  # for each added word, as the linear model's likeliest sentences are too long
     correction_nats: float  # for a point of the beam engine's score

@@ -49,11 +49,12 @@ class Kinds:
     def undoes_inversion(self, swap: Swap) -> bool:
         """Whether a verb would go behind its subject, though the clause's opening calls it forward."""
         a, b, _ = swap
+        if b - a > 1 or self.classes[a] not in ("AUX", "VERB") or self.tags[b] not in SUBJECT_STARTS:
+            return False
         start = max((at + 1 for at in range(a - 1) if self.classes[at] in ("PUNCT", "CCONJ")), default=0)
-        opening = self.forms[start:a]
-        is_verb = b - a == 1 and self.classes[a] in ("AUX", "VERB") and self.tags[b] in SUBJECT_STARTS
-        is_called = bool(opening) and opening[0] in INVERTING_PHRASES | (INVERTING if len(opening) == 1 else set())
-        return is_verb and is_called
+        return start < a and (
+            self.forms[start] in INVERTING_PHRASES or (start == a - 1 and self.forms[start] in INVERTING)
+        )
 
     def of(self, swap: Swap, gain: float, logodds: float | None = None) -> bytes:
         """`gain` is the engine's, and `logodds` are the network's."""

@@ -25,7 +25,7 @@ from linearize.pipeline.prepare import Item
 
 EXPANSION = "expansion"  # the case under which a network stores its calibration for this
 MAX_LENGTH = 60  # tokens of a sentence that is not finished
-WIDTH, THRESHOLD = 24, 8  # of the search; a sentence this many nats behind the best is not judged
+WIDTH, THRESHOLD = 24, 8  # of the search; the second is in nats, for each reading that is wanted
 LISTED = 4  # sentences for each reading that is wanted
 FIXED = 100  # nats, which no better order makes up for
 
@@ -80,11 +80,13 @@ class ExpandJob(Job[list[Ordering]]):
         bonuses = dict.fromkeys(offer.insertable, tuning.expansion_add_bonus - extra / 2)
         costs = [tuning.expansion_change_cost + extra / 2] * len(words)
         width = max(WIDTH, LISTED * self.count)
-        results, offered = yield from insert(task, costs, bonuses, self.network, Weighting(1, width), 1)
+        results, offered = yield from insert(
+            task, costs, bonuses, self.network, Weighting(1, width, THRESHOLD * self.count), 1
+        )
         readings = [Reading(Result(0, [], logprob=0), typed)] * (not results)
         for result in results:
             tokens = spelt(typed, offer, result.order, result.forms(offered), self.forms)
-            if result.score < results[0].score - THRESHOLD and len(readings) >= LISTED * self.count:
+            if len(readings) >= self.count and result.score < max(each.result.score for each in readings) - THRESHOLD:
                 break
             faults = count_faults(tokens, self.model.analyse(as_words(tokens)), signals, self.forms)
             if is_finished and all(token.source is not None and not token.is_changed for token in tokens):

@@ -147,3 +147,29 @@ def test_an_order_that_breaks_its_constraints_is_refused(english, constraint):
 def test_a_skipped_line_is_the_text_of_its_correction(tiny):
     (found,) = tiny.correct_many([line := "word " * 2000], on_error="skip")
     assert (found.text, bool(found.error)) == (line, True)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("She buys often flowers.", "She often buys flowers."),
+        ("Tell me where is my coat.", "Tell me where my coat is."),
+        ("What you are reading?", "What are you reading?"),
+        ("Please turn off it.", "Please turn it off."),
+        ("He drives a car red.", "He drives a red car."),
+        ("Always we walk to school.", "We always walk to school."),
+        ("It rained. I not can come.", "It rained. I can not come."),
+    ],
+)
+def test_learners_mistakes_are_mended(english, wrong, right):
+    found = english.correct(english.tokenize(wrong))
+    assert found.text == right
+    assert "".join(word.form for word in found.words) == right.replace(" ", "")
+    assert all(0.3 < move.confidence <= 1 for move in found.moves)
+
+
+@pytest.mark.parametrize(
+    "line", ["Neither did we.", "Never have I felt so tired.", "There goes my train!", "Call exit() to leave it."]
+)
+def test_rare_orders_and_brackets_stay(english, line):
+    assert english.correct(english.tokenize(line)).text == line

@@ -56,7 +56,8 @@ class KeywordProposer:
     def drafts(self, sentence: Sentence, budget: Budget, count: int, may_order: bool) -> Steps[Sequence[Draft]]:
         given = self.lemmas.with_choices(sentence.words)
         words = self.inflector.out_of_context(given, self.language.share) if any(map(is_inflected, given)) else given
-        costs = [0 if word.lemma or word.choices else self.tuning.keyword_change_cost for word in sentence]
+        cost = self.tuning.keyword_change_nats if self.network else self.tuning.keyword_change_cost
+        costs = [0 if word.lemma or word.choices else cost for word in sentence]
         results, offered = yield from self.search(words, costs, budget, count)
         if not results:
             return [Draft(sentence.words, partial(self.postprocess, len(given), {}), fallback=True)]

@@ -30,6 +30,7 @@ class Offer(NamedTuple):
 def make_offer(typed: Sequence[str], signals: Signals, forms: Forms) -> Offer:
     words = [cased(word, index == 0, forms) for index, word in enumerate(typed)]
     insertable = LINKING | (PAST if signals.is_past else PRESENT | PAST if signals.may_be_past else PRESENT)
+    insertable -= {",", "and"} if signals.is_finished else set()  # Its writer has placed the marks.
     insertable |= {"will"} if signals.is_future else set()
     insertable |= set() if signals.has_final_mark else {"?" if signals.is_question else "."}
     choices = [[word, *others_of(words, index, signals, forms)] for index, word in enumerate(words)]
