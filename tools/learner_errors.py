@@ -80,20 +80,25 @@ def adverbial_before_verb(tree: Parsed) -> Iterator[Swap]:
                 yield from tree.moved(adverbial, verb + 1)
 
 
-def inverted_clause(tree: Parsed) -> Iterator[Swap]:
-    """Tell me what is this. Then went he home."""
+def inversions(tree: Parsed, after_question_word: bool) -> Iterator[Swap]:
     for head, subject in tree.arcs("nsubj"):
-        start, end = tree.spans[subject]
-        operator = tree.operator(head)
-        is_asked = any((word.xpos or "").startswith("W") for word in tree.words[max(start - 3, 0) : start])
+        (start, end), operator = tree.spans[subject], tree.operator(head)
+        is_asked = any((word.xpos or "").startswith("W") for word in tree.words[max(start - 3, 1) : start])
         is_licensed = tree.words[0].form.lower() in lexicon.INVERTING | lexicon.INVERTING_PHRASES
-        if (
-            start
-            and not is_licensed
-            and (verb := head if operator is None else operator) == end
-            and tree.words[subject].xpos != "WP"
-        ):
-            yield from [*tree.moved(verb, start, alone=True)] * (4 if is_asked and operator is not None else 1)
+        verb = head if operator is None else operator
+        is_plain = start and verb == end and not is_licensed and not (tree.words[subject].xpos or "").startswith("W")
+        if is_plain and after_question_word == (is_asked and verb == operator):
+            yield from tree.moved(verb, start, alone=True)
+
+
+def inverted_clause(tree: Parsed) -> Iterator[Swap]:
+    """Then went he home."""
+    return inversions(tree, after_question_word=False)
+
+
+def inverted_indirect_question(tree: Parsed) -> Iterator[Swap]:
+    """Tell me what is this."""
+    return inversions(tree, after_question_word=True)
 
 
 def missing_inversion(tree: Parsed) -> Iterator[Swap]:
@@ -150,20 +155,20 @@ def object_before_verb(tree: Parsed) -> Iterator[Swap]:
             yield from tree.moved(receiver, tree.spans[word][1]) if word > receiver else ()
 
 
-# With how often each is chosen, where it applies. Those that apply to most sentences have low weights.
+# With the chance in a hundred that each is chosen where it applies. Those that apply to many sentences have low ones.
 RULES: dict[Callable[[Parsed], Iterator[Swap]], float] = {
-    adverbial_before_object: 4,
-    misplaced_adverb: 8,
-    adverbial_before_verb: 1,
-    inverted_clause: 2,
-    missing_inversion: 10,
-    modifier_after_head: 1.2,
-    modifiers_swapped: 0.6,
-    misplaced_negation: 6,
-    particle_before_pronoun: 20,
-    object_before_verb: 1,
+    adverbial_before_object: 22,
+    misplaced_adverb: 35,
+    adverbial_before_verb: 5,
+    inverted_clause: 4,
+    inverted_indirect_question: 90,
+    missing_inversion: 30,
+    modifier_after_head: 3.5,
+    modifiers_swapped: 2.5,
+    misplaced_negation: 16,
+    particle_before_pronoun: 45,
+    object_before_verb: 3,
 }
-NONE = 3  # the weight of making none, so that sentences to which only common rules apply are often passed over
 
 
 def draw_mistake(words: Sequence[Word], random: Random) -> Swap | None:
@@ -177,5 +182,6 @@ def draw_mistake(words: Sequence[Word], random: Random) -> Swap | None:
         )
 
     swaps = {rule: found for rule in RULES if (found := [swap for swap in rule(tree) if is_plain(*swap)])}
-    (found,) = random.choices([*swaps.values(), []], [*map(RULES.__getitem__, swaps), NONE])
+    chances = [RULES[rule] for rule in swaps]
+    (found,) = random.choices([*swaps.values(), []], [*chances, max(100 - sum(chances), 0)])
     return random.choice(found) if found else None

@@ -4,6 +4,7 @@ The text is what the engines and the n-gram models never saw. Each sentence is l
 random, or a learner's mistake.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
@@ -16,7 +17,7 @@ from linearize import Word
 from linearize.core.budget import Budget
 from linearize.core.steps import run_alone
 from linearize.correction.capitals import without_opening_capital
-from linearize.correction.corrector import Corrector, Swap
+from linearize.correction.corrector import Corrector
 from linearize.correction.window import TextWindow, shortlist, swapped
 from linearize.model.model import Model
 from linearize.scoring._classifier import rank
@@ -26,7 +27,8 @@ from linearize.training.recipe import read_text
 
 SHARES = {"everyday": 40, "blogs": 12, "forums": 14, "fiction": 8, "talk": 4, "guides": 6, "short": 8, "wikipedia": 8}
 LENGTHS = range(3, 26)
-RANDOM_MOVE, LEARNERS, LONG_RUN = 0.2, 0.35, 0.08  # The rules find no mistake to make in half of their share.
+RIGHT, RANDOM_MOVE = 0.28, 0.09  # shares of the sentences; the rules make a mistake in a fifth of the others
+LONG_RUN = 0.08  # the share of the random moves that take two words
 BITS, RATE, DROPOUT = 17, 0.03, 0.15
 
 
@@ -38,17 +40,28 @@ def sample(data: Path, count: int, random: Random) -> list[list[str]]:
     return [line.split() for line in random.sample(lines, len(lines))]
 
 
-def with_mistake(forms: list[str], model: Model, random: Random) -> list[str]:
-    if (draw := random.random()) < RANDOM_MOVE:
-        size = 1 + (random.random() < LONG_RUN)
-        start, goal = random.sample(range(len(forms) - size + 1), 2)
-        swap: Swap | None = (goal, start, start + size) if goal < start else (start, start + size, goal + size)
-    else:
-        swap = draw_mistake(model.analyse([*map(Word, forms)]), random) if draw < RANDOM_MOVE + LEARNERS else None
-        if swap and not swap[0]:
-            forms = [forms[0] if model.language.is_name(forms[0].lower()) else forms[0].lower(), *forms[1:]]
-            forms[swap[1]] = forms[swap[1]].capitalize()
-    return swapped(forms, swap) if swap else forms
+def with_random_move(forms: list[str], random: Random) -> list[str]:
+    size = 1 + (random.random() < LONG_RUN)
+    start, goal = random.sample(range(len(forms) - size + 1), 2)
+    return swapped(forms, (goal, start, start + size) if goal < start else (start, start + size, goal + size))
+
+
+def with_learners_mistake(forms: list[str], model: Model, random: Random) -> list[str] | None:
+    if not (swap := draw_mistake(model.analyse([*map(Word, forms)]), random)):
+        return None
+    if not swap[0]:
+        forms = [forms[0] if model.language.is_name(forms[0].lower()) else forms[0].lower(), *forms[1:]]
+        forms[swap[1]] = forms[swap[1]].capitalize()
+    return swapped(forms, swap)
+
+
+def pairs(sentences: list[list[str]], model: Model, random: Random) -> Iterator[tuple[list[str], list[str]]]:
+    """Right sentences, each with what the corrector is given for it. Those in which no rule errs are passed over."""
+    for forms in tqdm(sentences, disable=None):
+        if (draw := random.random()) < RIGHT + RANDOM_MOVE:
+            yield forms, forms if draw < RIGHT else with_random_move(forms, random)
+        elif given := with_learners_mistake(forms, model, random):
+            yield forms, given
 
 
 def learn(right: list[str], given: list[str], model: Model, learner: Learner) -> None:
@@ -66,11 +79,11 @@ def learn(right: list[str], given: list[str], model: Model, learner: Learner) ->
 @click.command(help=__doc__)
 @click.argument("data", type=Path)
 @click.argument("part", type=Path)
-@click.option("--sentences", type=click.IntRange(100), default=120_000)
+@click.option("--sentences", type=click.IntRange(100), default=170_000)
 def main(data: Path, part: Path, sentences: int) -> None:
     model, random, learner = linearize.load().model, Random(0), Learner(BITS, DROPOUT)
-    for forms in tqdm(sample(data, sentences, random), disable=None):
-        learn(forms, with_mistake(forms, model, random), model, learner)
+    for right, given in pairs(sample(data, sentences, random), model, random):
+        learn(right, given, model, learner)
     corrector = Corrector(Weights.quantize(learner.averaged()))
     write_part(part, corrector.name, corrector.pack(), {corrector.name: {"sentences": sentences, "text": [*SHARES]}})
 

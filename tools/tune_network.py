@@ -49,7 +49,7 @@ def main(data: Path, part: Path, step: int, keep_weights: bool) -> None:
             calibrate(model, case, trials)
     # Telegraphic lines are about everyday things, as the treebanks are not.
     lines = Random(0).sample([*read_text([data / "en_text_large" / "everyday.txt.gz"], None)], EVERYDAY)
-    calibrate_expansion(model, [model.analyse([*map(linearize.Word, line.split())]) for line in lines])
+    calibrate_expansion(model, [(*model.analyse([*map(linearize.Word, line.split())]),) for line in lines])
     write_part(part, network.name, network.pack(), ModelFile.read(part).record)
 
 

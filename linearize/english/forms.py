@@ -101,7 +101,9 @@ class Forms:
 
     def is_verb(self, lemma: str) -> bool:
         """Whether the treebank has it as one, or the model's text has its participle."""
-        return self.commonness(lemma, "VB")[0] or self.language.share(self.inflected(lemma, "VBG")) > 0 or lemma == "be"
+        if lemma == "be" or self.commonness(lemma, "VB")[0]:
+            return lemma not in lexicon.DETERMINERS
+        return self.language.share(self.inflected(lemma, "VBG")) > 0 and not self.is_function_word(lemma)
 
     def is_mostly_noun(self, lemma: str) -> bool:
         tagset = self.inflector.resolver.tagset if self.inflector.resolver else None

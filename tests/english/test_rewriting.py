@@ -280,3 +280,10 @@ def test_any_text_is_rewritten_or_clearly_refused(text, name, other):
         return
     for names in name, f"{other} {name}":
         assert isinstance(linearize.rewrite(text, **changes(names)).text, str)
+
+
+@pytest.mark.parametrize(
+    "line", ["When they saw us, the geese flew off.", "The bus stopped and the driver opened the door."]
+)
+def test_a_question_with_two_clauses_becomes_its_statement_again(line):
+    assert linearize.rewrite(linearize.rewrite(line, question=True).text, statement=True).text == line

@@ -79,3 +79,8 @@ def test_a_list_under_a_generous_timeout_is_whole(english):
     assert (
         len(english.nbest(tree, 500, timeout=100)) == len(english.nbest(tree, 500, timeout=100, engine="beam")) == 500
     )
+
+
+def test_a_family_too_large_for_the_time_left_gets_a_fallback(tiny, monkeypatch):
+    monkeypatch.setattr("linearize.core.budget.Budget.affordable", lambda _: 1)
+    assert tiny.order(trees()["small star"], engine="grammar", timeout=0.05).fallback

@@ -10,9 +10,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain
 from random import Random
 
+from linearize.core.budget import OutOfTime
 from linearize.encoding.task import Task
 from .candidates import RuleCandidate, RuleCandidates, pairs_by_head
-from .forest import Derivation, blocks_in, joined, require_time
+from .forest import Derivation, blocks_in, has_time, joined
 from .rules import families
 from .tables import Switches, Tables
 
@@ -46,7 +47,8 @@ class Lottery:
         pairs = pairs_by_head(self.task.bag)
         for family in reversed([family for family in families(self.task.bag) if len(family.tokens) > 1]):
             head = family.tokens[0]
-            require_time(family, pairs[head], self.task.budget)
+            if not has_time(family, pairs[head], self.task.budget):
+                raise OutOfTime
             candidates = RuleCandidates(
                 self.tables[family.labelled], family, self.duplicates, self.options, pairs[head]
             )

@@ -78,8 +78,12 @@ class Forest:
             elif self.unopened:
                 family, tables = self.unopened.pop()
                 if len(family.tokens) > LARGE_FAMILY:  # a large family takes a whole slice of work
-                    require_time(family, self.pairs[family.tokens[0]], self.budget)
-                    self.open(family, tables)
+                    if has_time(family, self.pairs[family.tokens[0]], self.budget):
+                        self.open(family, tables)
+                    elif self.is_greedy:
+                        raise OutOfTime
+                    else:  # Only the greedy finish runs inside the search, which can answer with a fallback.
+                        self.unopened.append((family, tables))
                     return False
                 self.open(family, tables)
             elif self.states[0][1].lacks(self.wanted - 1):
@@ -176,12 +180,11 @@ class Forest:
             state.found.append(Derivation(-taken.cost, blocks, taken.way, parts))
 
 
-def require_time(family: Family, pairs: Pairs, budget: Budget) -> None:
-    """Raise OutOfTime unless the budget covers the family's first order, whose search cannot be interrupted."""
+def has_time(family: Family, pairs: Pairs, budget: Budget) -> bool:
+    """Whether the budget covers the family's first order, whose search cannot be interrupted."""
     size = len(family.tokens)
     kinds = min(size, len(set(family.members)) + 2 * len(pairs))
-    if size * (size + kinds * (kinds + WORK_PER_PREFIX)) > budget.affordable():
-        raise OutOfTime
+    return size * (size + kinds * (kinds + WORK_PER_PREFIX)) <= budget.affordable()
 
 
 def blocks_in(way: RuleCandidate) -> Sequence[int]:

@@ -97,7 +97,8 @@ def wants_question(clause: Clause, changes: Changes) -> bool | None:
     """None if the clause is to stay the kind that it is."""
     opening = clause.tokens[: clause.tokens.index(clause.verbs[0])]
     has_mark = any("?" in token.form for token in final_marks(clause.tokens))
-    has_word = any(token.lemma in QUESTION_WORDS for token in opening[:2]) and (clause.is_inverted or has_mark)
+    asking = (token for token in opening[:2] if not (token.head and token.head.relation == "advcl"))
+    has_word = any(token.lemma in QUESTION_WORDS for token in asking) and (clause.is_inverted or has_mark)
     if changes.get("question") and not (clause.is_inverted or has_mark):
         if not clause.subject or clause.frame.form == IMPERATIVE or clause.subject.index > clause.verbs[0].index:
             raise CannotChange("its main clause has no subject before its verb, which a question needs")

@@ -32,7 +32,8 @@ def question_trees(words: Sequence[Word], analyse: Analyse, rank: Rank, forms: F
     words = [Word(small[at]) if at == first else word for at, word in enumerate(words)]
     order = list(range(len(words)))
     for start in (at for at in later if small[at - 1] in COORDINATORS):
-        options = [(start, start, start), *moves(small, start, forms)]
+        options = [*moves(small, start, forms)]
+        options += [(start, start, start)] * (not options or may_share_subject(small, start))
         _, move = max(zip(rank(words, [moved(order, each) for each in options]), options, strict=True))
         words, order = (marked(words, move, None), moved(order, move)) if move[1] > start else (words, order)
     starts = [at for at in (first, *later[:1]) if at >= 0]
@@ -66,6 +67,13 @@ def moves(words: Sequence[str], start: int, forms: Forms) -> Iterator[Move]:
                 yield start, end, after
         elif words[after - 1] != "not" and any(map(forms.is_verb, words[after + (words[after] == "not") :][:1])):
             yield start, end, after
+
+
+def may_share_subject(words: Sequence[str], verb: int) -> bool:
+    """Whether a verb after a conjunction may have the earlier clause's subject, as in `and did not go`."""
+    following = "".join(words[verb + 1 : verb + 2])
+    is_support = lexicon.AUXILIARY_FORMS[words[verb]][0] == "do" and following not in lexicon.NEGATORS
+    return not is_support and following not in SUBJECT_PRONOUNS
 
 
 def takes_infinitive(operator: str) -> bool:
