@@ -27,11 +27,12 @@ COMMAND = [sys.executable, "-m", "linearize"]
 RUNS = 3  # the median counts
 TIMED = ("bag", "labelled")
 COMPARED = {  # the setting and the flags
-    "labelled trees to text": ("labelled", ""),
-    "labelled trees to CoNLL-U": ("labelled", "--to conllu"),
-    "bags with --no-network": ("bag", "--no-network"),
-    "bags with the network": ("bag", ""),
-    "best-first at equal steps": ("bag", "--engine best-first --steps 3000 --no-network"),
+    "labelled trees": ("labelled", ""),
+    "labelled trees, --beam 2": ("labelled", "--beam 2"),
+    "labelled trees, --no-network": ("labelled", "--no-network"),
+    "bags": ("bag", ""),
+    "bags, --beam 8": ("bag", "--beam 8"),
+    "bags, --no-network": ("bag", "--no-network"),
 }
 # A child's peak memory starts from its parent's, so a small process in between takes the measurements.
 STOPWATCH = """
@@ -121,7 +122,7 @@ def main(
     stored, treebank = Results(folder_of_results, "speed"), Treebank.find(folder)
     for setting in TIMED:
         stored.row("command", setting, partial(ours, treebank, setting, repeats))
-    stored.row("command", "bag, --no-network", partial(ours, treebank, "bag", repeats, "--no-network"))
+        stored.row("command", f"{setting}, --no-network", partial(ours, treebank, setting, repeats, "--no-network"))
     if baseline:
         for label, case in COMPARED.items():
             stored.row("baseline", label, partial(compared, baseline, treebank, repeats, *case))

@@ -1,4 +1,4 @@
-"""The shared cases of English grammar and of `rewrite`, through the command line."""
+"""The shared cases of English grammar, `rewrite`, `expand` and `correct`, through the command line."""
 
 import json
 from pathlib import Path
@@ -10,8 +10,9 @@ from linearize.cli import linearize as command
 
 CASES = Path(__file__).parents[3] / "shared" / "cases" / "english.jsonl"
 KINDS = ["degree", "numerals", "pronouns", "paired-commas", "lists", "spurious-words", "questions", "non-finite"]
-KINDS += ["inflection", "spacing", "spacy-complete", "rewrite"]
-KNOWN_FAILURES = {"spacy-complete": 1}  # The order of two given names is left to the engine, which swaps them.
+KINDS += ["inflection", "spacing", "spacy-complete", "rewrite", "telegraphic", "learner-error", "right-sentence"]
+# The weights decide these, as they do the order of two given names.
+KNOWN_FAILURES = {"spacy-complete": 1, "telegraphic": 4, "learner-error": 3, "right-sentence": 1}
 
 
 @pytest.mark.skipif(not CASES.is_file(), reason="needs the cases in ../shared/cases")
