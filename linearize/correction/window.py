@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 TRIES = 40  # moves that the engine scores in full
 SHORTLIST = 8  # of those, the most that the network scores
-MIN_GAIN = -24  # by the engine
+MIN_GAIN = -14  # by the engine
 MIN_ODDS, THRESHOLD = -7, 8  # nats before the network is asked: against staying, and behind the best move
 
 
