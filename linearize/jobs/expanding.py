@@ -24,6 +24,7 @@ from linearize.pipeline.job import Job
 from linearize.pipeline.prepare import Item
 
 EXPANSION = "expansion"  # the case under which a network stores its calibration for this
+MAX_DOUBTED = 12  # tokens; a longer sentence that is finished is not telegraphic
 MAX_LENGTH = 60  # tokens of a sentence that is not finished
 WIDTH, THRESHOLD = 24, 8  # of the search; the second is in nats, for each reading that is wanted
 LISTED = 4  # sentences for each reading that is wanted
@@ -68,7 +69,7 @@ class ExpandJob(Job[list[Ordering]]):
         seen, tuning = [token.seen for token in typed], self.model.tuning
         signals = read_signals(seen, self.forms)
         is_finished = signals.is_finished
-        if item.is_foreign or not any(map(str.isalpha, "".join(seen))) or (is_finished and len(typed) > MAX_LENGTH):
+        if item.is_foreign or not any(map(str.isalpha, "".join(seen))) or (is_finished and len(typed) > MAX_DOUBTED):
             return [Reading(Result(0, []), typed)]
         if len(typed) > MAX_LENGTH:
             cause = f"a sentence has more than the limit of {MAX_LENGTH} words and marks"

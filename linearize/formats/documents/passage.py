@@ -25,6 +25,7 @@ EMPHASIS = re.compile(r"(?P<opens>(?<![\w*_~])[*_~]++(?=\S))|(?<=\S)[*_~]++(?!\w
 ASIDE = re.compile(
     r"(?<=\S)\[(?:\^[^\]\s]+|\d+)\](?![(\[])|\\(?=\n|$)|<(?:!--.*?--|/?[a-zA-Z][\w-]*+(?:\s[^<>]*+)?/?)>", re.DOTALL
 )
+MAX_MARKED = 100_000  # characters; a longer passage is past the limit of words, and parsing it would delay its refusal
 TOKEN = re.compile(r"(\s*)(\w+(?:['’]\w+)*|\S)")
 
 
@@ -58,6 +59,7 @@ class Passage:
         self.line = self.plain("\n".join(line[start:end] for line, (start, end) in pairs), gaps, block.has_markup)
 
     def plain(self, text: str, gaps: Iterator[str], has_markup: bool) -> str:
+        has_markup = has_markup and len(text) <= MAX_MARKED
         line, names = "", (name for number in count() if (name := f"Xq{number}") not in text)
         for kind, piece in pieces(text) if has_markup and INLINE_MARK.search(text) else [("text", text)]:
             written = re.sub("\n", lambda _: next(gaps), piece) if kind != "text" else piece
