@@ -3,6 +3,7 @@
 import math
 import pickle
 import time
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -19,7 +20,6 @@ from linearize.model.model import Model
 from linearize.pipeline.job import Job
 from linearize.pipeline.run import run
 from linearize.scoring._incremental import FORMS, IncrementalScorer
-from linearize.scoring._replay import Replay
 
 LINES = ["the dog saw a zebra", "cats chase mice", "an owl hoots"] * 10
 WAYS = pytest.mark.parametrize("way", [{}, {"jobs": 2}, {"timeout": 30}], ids=str)
@@ -49,9 +49,9 @@ class LongestFirst:
         return LongestNext(task, weight)
 
     def rescore(self, task, results):
-        columns = {form.word: column for column, form in enumerate(task.forms(), FORMS)}
-        paths = [[columns[word] for word in result.order] for result in results]
-        return Replay(LongestNext(task, 1), paths, len(columns))
+        texts = [result.forms(task.words) for result in results]
+        scores = [sum(len(form) / 2**place for place, form in enumerate(forms)) for forms in texts]
+        return SimpleNamespace(advance=lambda work: True, scores=lambda: scores)
 
 
 class SelectionSort:

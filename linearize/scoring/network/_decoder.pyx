@@ -16,64 +16,43 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from linearize.core._memory cimport resize
-from linearize.scoring._incremental cimport DROP_COLUMN, END_COLUMN, IncrementalScorer, Step
+from linearize.scoring._incremental cimport DROP_COLUMN, END_COLUMN
 
-from ._encoder cimport Encoder
-from ._items cimport BOUNDARY, LEFT, NO_ITEM, Items, Placement, item_of, next_word
-from ._kernels cimport ADD, GROUP, MAX_BATCH, STORE
-from ._layers cimport Layers, pad
-from ._network cimport Network, add_row
-from ._pairs cimport weigh_pair
+from ._items cimport BOUNDARY, NO_ITEM, item_of, next_word
+from ._kernels cimport ADD, STORE, pad
+from ._layers cimport Span
+from ._network cimport add_row
+from ._pairs cimport is_left, pair_t, weigh_pair
 
 cdef enum:
     NO_STATE = -1
-
-
-cdef struct DecoderState:
-    int column           # the column that led to this state; an item's column is END_COLUMN + item
-    int sibling          # another state that extends the same one, or NO_STATE
-    int child            # the latest state that extends this one, or NO_STATE
-    Placement placement
-    float* output        # the LSTM's output; `cell` is its cell state
-    float* cell
-    const float* source  # the output that the LSTM continues from: the previous state's, until the form is read
-    float* scores        # by column
-
-
-# The states of one step.
-cdef struct Generation:
-    DecoderState* states
-    float* numbers  # the storage that the states point into
-    int* of_prefix  # each prefix's state
-    int count, room
 
 
 cdef void release(Generation* generation) noexcept nogil:
     free(generation.states)
     free(generation.numbers)
     free(generation.of_prefix)
+    memset(generation, 0, sizeof(Generation))
 
 
 cdef class Decoder(IncrementalScorer):
-    cdef Network network
-    cdef readonly Items items
-    cdef Encoder encoder
-    cdef Layers layers
-    cdef float weight
-    cdef Generation old, fresh
-    cdef int scored             # how many prefixes of this step are scored
-    cdef float* outputs         # the LSTM outputs of a batch, concatenated
-    cdef int* duplicate_counts  # by item
-
     def __init__(self, Network network not None, Items items not None, float weight):
         self.network, self.items, self.encoder, self.weight = network, items, Encoder(network, items), weight
         self.layers = self.encoder.layers
-        self.outputs = self.layers.floats(MAX_BATCH * network.state)
-        self.duplicate_counts = <int*>self.layers.pool.alloc(items.targets, sizeof(int))
+        self.duplicate_counts = <int*>items.pool.alloc(items.targets, sizeof(int))
 
     def __dealloc__(self):
         release(&self.old)
         release(&self.fresh)
+        free(self.outputs)
+
+    cdef void close(self) noexcept nogil:
+        """Free the memory after the last step, for the next sentence to use."""
+        release(&self.old)
+        release(&self.fresh)
+        free(self.outputs)
+        self.outputs = NULL
+        self.encoder.close()
 
     @property
     def multiplications(self):
@@ -94,6 +73,8 @@ cdef class Decoder(IncrementalScorer):
 
     cdef int make_room(self, int count) except -1 nogil:
         self.fresh.count = 0
+        if self.outputs == NULL:
+            resize(&self.outputs, MAX_BATCH * self.network.state, sizeof(float))
         if count > self.fresh.room:
             resize(&self.fresh.states, count, sizeof(DecoderState))
             resize(&self.fresh.numbers, count, self.state_size() * sizeof(float))
@@ -102,7 +83,7 @@ cdef class Decoder(IncrementalScorer):
         return 0
 
     cdef size_t state_size(self) noexcept nogil:
-        return 2 * self.network.state + self.layers.padded + pad(self.items.pointable) + GROUP
+        return 2 * self.network.state + pad(self.items.count + END_COLUMN + self.items.pointable)
 
     cdef void score_batch(self, Step* step, long long* work) noexcept nogil:
         """Score the next prefixes, as many as make a batch for the network."""
@@ -112,22 +93,25 @@ cdef class Decoder(IncrementalScorer):
         while self.scored < step.count and count < MAX_BATCH and work[0] > 0:
             known = self.fresh.count
             state = self.find_state(self.scored, step.parents[self.scored], step.columns[self.scored])
-            if self.fresh.count > known and state.column != DROP_COLUMN and self.count_moves(state) > 1:
+            if self.fresh.count > known and state.column != DROP_COLUMN and self.has_choice(state):
                 batch[count] = state
                 count += 1
             self.scored += 1
-            work[0] -= 1 + self.layers.items // 4
-        if count:
-            self.read_forms(batch, count)
-            self.point(batch, count)
-            self.layers.pay(work)
+            work[0] -= 1 + self.items.count // 4
+        self.read_forms(batch, count)
+        for state in batch[:count]:
+            self.ask(state, state.scores + END_COLUMN)
+        self.point()
+        self.layers.pay(work)
+        for state in batch[:count]:
+            state.scores[DROP_COLUMN] = state.scores[END_COLUMN]
         for prefix in range(first, self.scored):
             state = &self.fresh.states[self.fresh.of_prefix[prefix]]
             for column in range(END_COLUMN + self.items.pointable):
                 step.scores[<size_t>prefix * step.width + column] += self.weight * state.scores[column]
 
-    cdef int count_moves(self, const DecoderState* state) noexcept nogil:
-        return state.placement.forms + (not state.placement.required) + self.items.pointable - self.items.targets
+    cdef bint has_choice(self, const DecoderState* state) noexcept nogil:
+        return state.placement.forms + (not state.placement.required) + self.items.pointable - self.items.targets > 1
 
     cdef DecoderState* find_state(self, int prefix, int parent, int column) noexcept nogil:
         cdef DecoderState* before = &self.old.states[self.old.of_prefix[parent]] if parent >= 0 else NULL
@@ -148,7 +132,7 @@ cdef class Decoder(IncrementalScorer):
         state.output = self.fresh.numbers + self.fresh.count * self.state_size()
         state.cell = state.output + self.network.state
         state.placement.places = <int*>(state.cell + self.network.state)
-        state.scores = state.cell + self.network.state + self.layers.padded
+        state.scores = state.cell + self.network.state + self.items.count
         state.child, state.source = NO_STATE, before.output if before else state.output
         if before:
             memcpy(state.output, before.output, size)
@@ -168,19 +152,13 @@ cdef class Decoder(IncrementalScorer):
         self.fresh.count += 1
 
     cdef void read_forms(self, DecoderState** batch, int count) noexcept nogil:
-        """Run each state's form through its LSTM, and start its vector from the form's last word."""
+        """Run each state's form through its LSTM."""
         cdef DecoderState* reading[MAX_BATCH]
         cdef int items[MAX_BATCH]
         cdef int products[MAX_BATCH]
-        cdef int row, item, left = count, size = self.network.state, gates = self.network.gates_of_state.outputs
+        cdef int row, left = count, size = self.network.state, gates = self.network.gates_of_state.outputs
         for row in range(count):
-            item = items[row] = item_of(self.items, batch[row].column - END_COLUMN)
-            while next_word(self.items, item) != NO_ITEM:
-                item = next_word(self.items, item)
-            memcpy(
-                self.vector(row), self.encoder.last_word_projections + item * self.layers.width,
-                self.layers.width * sizeof(float)
-            )
+            items[row] = item_of(self.items, batch[row].column - END_COLUMN)
         memcpy(reading, batch, count * sizeof(DecoderState*))
         while left:
             self.recur(reading, left, products)
@@ -203,51 +181,68 @@ cdef class Decoder(IncrementalScorer):
                 first += 1
             products[row] = products[first] if first < row else distinct
             if first == row:
-                memcpy(self.outputs + distinct * size, batch[row].source, size * sizeof(float))
+                memcpy(self.layers.wide + distinct * size, batch[row].source, size * sizeof(float))
                 distinct += 1
-        self.layers.multiply(&self.network.gates_of_state, self.outputs, distinct, self.layers.wide, STORE)
+        self.layers.take(self.layers.wide, distinct, size)
+        self.layers.multiply(&self.network.gates_of_state, self.layers.wide, STORE)
 
-    cdef void point(self, DecoderState** batch, int count) noexcept nogil:
-        cdef int row, block, required, size = self.network.state
-        for row in range(count):
-            self.items.survey(&batch[row].placement, self.layers.pairs_of(row))
-            required = min(batch[row].placement.required, self.network.max_count)
-            add_row(&self.network.counts, required, self.vector(row))
-            memcpy(self.outputs + row * size, batch[row].output, size * sizeof(float))
-        self.layers.multiply(&self.network.state_projection, self.outputs, count, self.layers.vectors, ADD)
+    cdef void ask(self, const DecoderState* state, float* scores) noexcept nogil:
+        """Add a state whose form has been read to the batch. Its vector starts from the form's last word."""
+        cdef int row = self.waiting, width = self.layers.width, size = self.network.state
+        cdef int item = item_of(self.items, state.column - END_COLUMN)
+        cdef float* vector = self.layers.vectors + row * width
+        while next_word(self.items, item) != NO_ITEM:
+            item = next_word(self.items, item)
+        memcpy(vector, self.encoder.last_word_projections + item * width, width * sizeof(float))
+        add_row(&self.network.counts, min(state.placement.required, self.network.max_count), vector)
+        memcpy(self.outputs + row * size, state.output, size * sizeof(float))
+        self.items.survey(&state.placement, self.layers.pairs_of(row))
+        self.queries[row], self.waiting = Query(not state.placement.required, scores), row + 1
+
+    cdef void point(self) noexcept nogil:
+        """Answer the queries of the batch."""
+        cdef int row, block, count = self.waiting, width = self.layers.width, padded = pad(self.items.pointable)
+        cdef Span span
+        if not count:
+            return
+        self.layers.take(self.outputs, count, self.network.state)
+        self.layers.multiply(&self.network.state_projection, self.layers.vectors, ADD)
         for block in range(self.network.decoder_blocks):
-            self.layers.apply(&self.network.decoder[block], self.encoder.memories[block], self.layers.vectors, count)
-        self.layers.kernels.normalize(self.layers.vectors, count, self.layers.width, self.layers.vectors)
-        self.layers.multiply(&self.network.pair_gate, self.layers.vectors, count, self.layers.wide, STORE)
+            span = self.encoder.decoder_span(block, count)
+            self.layers.take_normed(self.layers.vectors, count)
+            self.layers.apply(&self.network.decoder[block], &span, 1)
+        self.layers.take_normed(self.layers.vectors, count)
+        self.layers.multiply(&self.network.pair_gate, self.layers.wide, STORE)
         for row in range(count):
-            self.bias_pointer(&batch[row].placement, row)
-            self.score_items(batch[row].scores + END_COLUMN, self.vector(row))
-            batch[row].scores[DROP_COLUMN] = batch[row].scores[END_COLUMN]
+            self.bias_pointer(row, self.layers.scores + row * padded)
+        self.layers.kernels.attention_scores(
+            self.layers.normed, width, count, width, self.encoder.keys, padded, self.layers.scores
+        )
+        for row in range(count):
+            self.score_items(self.layers.scores + row * padded, self.queries[row].scores)
+        self.waiting = 0
 
-    cdef void bias_pointer(self, const Placement* placement, int row) noexcept nogil:
-        """Fill `layers.biases` with what the gate makes of each pair, and close what cannot come next."""
+    cdef void bias_pointer(self, int row, float* biases) noexcept nogil:
+        """Give each item what the gate makes of its pair, and close what cannot come next."""
         cdef const float* weights = self.layers.wide + row * self.network.pair_gate.outputs
-        cdef float* biases = self.layers.biases
+        cdef const pair_t* pairs = self.layers.pairs_of(row)
         cdef float scale = 1 / sqrtf(self.layers.width)
         cdef int item
-        for item in range(pad(self.items.pointable)):
-            if item < self.items.targets and placement.places[item] == LEFT:
-                biases[item] = scale * weigh_pair(weights, self.layers.pairs_of(row)[item])
-            else:
-                biases[item] = 0 if self.items.targets <= item < self.items.pointable else -INFINITY
-        if placement.required:
+        for item in range(self.items.targets):
+            biases[item] = scale * weigh_pair(weights, pairs[item]) if is_left(pairs[item]) else -INFINITY
+        for item in range(self.items.targets, pad(self.items.pointable)):
+            biases[item] = 0 if item < self.items.pointable else -INFINITY
+        if not self.queries[row].may_end:
             biases[BOUNDARY] = -INFINITY
 
-    cdef void score_items(self, float* scores, const float* query) noexcept nogil:
+    cdef void score_items(self, float* logits, float* scores) noexcept nogil:
         """Take a softmax over what may come next, in which duplicates pool their probability. The rest scores 0."""
-        cdef int item, duplicates, targets = self.items.targets, padded = pad(self.items.pointable)
+        cdef int item, duplicates, targets = self.items.targets
         cdef double total = 0
-        self.layers.kernels.attention_scores(
-            query, self.layers.width, self.encoder.keys, self.layers.biases, padded, scores
-        )
-        cdef float normalizer = self.layers.kernels.exponentiate(scores, padded, self.layers.scores)
+        memcpy(scores, logits, self.items.pointable * sizeof(float))
+        cdef float normalizer = self.layers.kernels.exponentiate(logits, pad(self.items.pointable), logits)
         for item in range(self.items.pointable):
-            total += self.layers.scores[item]
+            total += logits[item]
         normalizer += log(total)
         memset(self.duplicate_counts, 0, targets * sizeof(int))
         for item in range(targets):
@@ -258,6 +253,3 @@ cdef class Decoder(IncrementalScorer):
                 scores[item] = 0
             else:
                 scores[item] += (log(duplicates) if duplicates > 1 else 0) - normalizer
-
-    cdef inline float* vector(self, int row) noexcept nogil:
-        return self.layers.vectors + row * self.layers.width

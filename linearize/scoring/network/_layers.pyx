@@ -1,14 +1,19 @@
-"""The layers that the encoder and the decoder share, for one bag and batches of up to MAX_BATCH vectors.
+"""The layers that the encoder and the decoder share, for a batch of up to MAX_BATCH vectors of one bag or several.
 
-    layers.memorize(block, first, count, memory)  # for all the items, batch by batch, with their vectors in `normed`
-    layers.apply(block, memory, vectors, count)    # with each vector's pairs in pairs_of(its row)
+    layers.take_normed(layers.vectors, count)  # what the next products multiply
+    layers.project_keys(block)
+    layers.memorize(span, first)               # for all the items, batch by batch
+    layers.apply(block, spans, 1)              # to `vectors`, with each one's pairs in pairs_of(its row)
 """
 
-from libc.stdint cimport uintptr_t
+from libc.math cimport INFINITY
+from libc.stdint cimport uint8_t
+from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from ._kernels cimport ADD, GROUP, HEAD_WIDTH, MAX_BATCH, RECTIFY, STORE
-from ._pairs cimport HIDDEN, PAIRS
+from linearize.core._memory cimport resize
+from ._kernels cimport ADD, HEAD_WIDTH, MAX_BATCH, RECTIFY, STORE, pad
+from ._pairs cimport PAIRS
 
 cdef enum:
     FLOAT_COST = 6  # the cost of a float multiplication, relative to an integer one
@@ -16,82 +21,101 @@ cdef enum:
 
 
 cdef class Layers:
-    def __init__(self, Network network not None, int items, int pointable):
-        cdef int cell
-        self.pool, self.network, self.kernels, self.width = Pool(), network, network.kernels, network.width
-        self.items, self.padded = items, pad(items)
-        self.bytes = <uint8_t*>self.floats(MAX_BATCH * network.widest // sizeof(float))
-        self.vectors = self.floats(MAX_BATCH * self.width)
-        self.normed = self.floats(MAX_BATCH * self.width)
-        self.asked = self.floats(MAX_BATCH * self.width)
-        self.wide = self.floats(MAX_BATCH * network.widest)
-        self.biases, self.scores = self.floats(pad(max(items, pointable))), self.floats(pad(max(items, pointable)))
-        self.pairs = <pair_t*>self.pool.alloc(MAX_BATCH * self.padded, sizeof(pair_t))
-        for cell in range(MAX_BATCH * self.padded):
-            self.pairs[cell] = HIDDEN
+    def __init__(self, Network network not None, int items):
+        self.network, self.kernels, self.width = network, network.kernels, network.width
+        self.room = pad(max(items, <int>MAX_BATCH))
+
+    def __dealloc__(self):
+        free(self.memory)
+
+    cdef int open(self) except -1 nogil:
+        """Allocate only when the work begins. Then the memory is what the last sentence left in the cache."""
+        cdef size_t narrow = MAX_BATCH * self.width, wide = MAX_BATCH * self.network.widest
+        if self.memory == NULL:
+            resize(&self.memory, GROUP + 3 * narrow + 2 * wide + 2 * MAX_BATCH * self.room, sizeof(float))
+            self.vectors = aligned(self.memory)
+            self.normed, self.asked = self.vectors + narrow, self.vectors + 2 * narrow
+            self.wide = self.asked + narrow
+            self.scores = self.wide + wide
+            self.pairs = <pair_t*>(self.scores + MAX_BATCH * self.room)
+            self.taken.bytes = <uint8_t*>(self.pairs + MAX_BATCH * self.room)
+        return 0
+
+    cdef void close(self) noexcept nogil:
+        free(self.memory)
+        self.memory = NULL
 
     cdef pair_t* pairs_of(self, int row) noexcept nogil:
-        return self.pairs + row * self.padded
+        return self.pairs + row * self.room
 
-    cdef float* floats(self, size_t count) except NULL:
-        """Allocate zeroed floats, aligned for the widest SIMD vectors."""
-        cdef uintptr_t start = <uintptr_t>self.pool.alloc(count + GROUP, sizeof(float))
-        return <float*>(start + -start % (GROUP * sizeof(float)))
+    cdef void take(self, const float* vectors, int count, int width) noexcept nogil:
+        self.kernels.quantize(vectors, count, width, &self.taken)
 
-    cdef KeyValueCache* memories(self, int count) except NULL:
-        cdef KeyValueCache* memories = <KeyValueCache*>self.pool.alloc(count, sizeof(KeyValueCache))
-        cdef int i
-        for i in range(count):
-            memories[i] = KeyValueCache(self.floats(self.padded * self.width), self.floats(self.padded * self.width))
-        return memories
-
-    cdef void multiply(
-        self, const Matrix* matrix, const float* given, int count, float* out, Ending ending
-    ) noexcept nogil:
-        self.kernels.multiply(matrix, given, count, out, ending, self.bytes)
-        self.multiplications += <long long>count * matrix.inputs * matrix.outputs
-        self.unpaid += <long long>count * matrix.inputs * matrix.outputs
-
-    cdef void store_keys(self, const float* key, int width, int item, float* keys) noexcept nogil:
-        cdef int i
-        keys += item // GROUP * GROUP * width + item % GROUP
-        for i in range(width):
-            keys[i * GROUP] = key[i]
-
-    cdef void memorize(self, const BlockWeights* block, int first, int count, KeyValueCache cache) noexcept nogil:
-        cdef int row, head, given, stored
-        self.multiply(&block.key, self.normed, count, self.asked, STORE)
-        self.multiply(&block.value, self.normed, count, self.wide, STORE)
-        for head in range(self.width // HEAD_WIDTH):
-            for row in range(count):
-                given, stored = row * self.width + head * HEAD_WIDTH, head * self.padded * HEAD_WIDTH
-                self.store_keys(self.asked + given, HEAD_WIDTH, first + row, cache.keys + stored)
-                stored += (first + row) * HEAD_WIDTH
-                memcpy(cache.values + stored, self.wide + given, HEAD_WIDTH * sizeof(float))
-
-    cdef void apply(self, const BlockWeights* block, KeyValueCache cache, float* vectors, int count) noexcept nogil:
-        cdef int row, head, item, stored
-        cdef const float* biases
-        cdef const pair_t* pairs
-        cdef float* query  # overwritten by the attention's result
+    cdef void take_normed(self, const float* vectors, int count) noexcept nogil:
         self.kernels.normalize(vectors, count, self.width, self.normed)
-        self.multiply(&block.query, self.normed, count, self.asked, STORE)
+        self.take(self.normed, count, self.width)
+
+    cdef void multiply(self, const Matrix* matrix, float* products, Ending ending) noexcept nogil:
+        """By the vectors that were taken last."""
+        cdef long long count = <long long>self.taken.count * matrix.inputs * matrix.outputs
+        self.kernels.multiply(matrix, &self.taken, products, ending)
+        self.multiplications, self.unpaid = self.multiplications + count, self.unpaid + count
+
+    cdef void project_keys(self, const BlockWeights* block) noexcept nogil:
+        self.multiply(&block.key, self.asked, STORE)
+        self.multiply(&block.value, self.wide, STORE)
+
+    cdef void memorize(self, Span span, int first) noexcept nogil:
+        """Store the span's projected keys and values as those of the items from `first` on."""
+        cdef int row, head, given, padded = pad(span.items)
+        cdef float* keys
         for head in range(self.width // HEAD_WIDTH):
-            for row in range(count):
-                query, stored = self.asked + row * self.width + head * HEAD_WIDTH, head * self.padded * HEAD_WIDTH
-                biases, pairs = block.biases + head * PAIRS, self.pairs + row * self.padded
-                for item in range(self.padded):
-                    self.biases[item] = biases[pairs[item]]
-                self.kernels.attention_scores(
-                    query, HEAD_WIDTH, cache.keys + stored, self.biases, self.padded, self.scores
+            keys = span.cache + head * padded * HEAD_WIDTH
+            for row in range(span.count):
+                given = (span.row + row) * self.width + head * HEAD_WIDTH
+                store_key(self.asked + given, HEAD_WIDTH, first + row, keys)
+                memcpy(
+                    keys + padded * self.width + (first + row) * HEAD_WIDTH, self.wide + given,
+                    HEAD_WIDTH * sizeof(float),
                 )
-                self.kernels.exponentiate(self.scores, self.padded, self.scores)
-                self.kernels.weighted_sum(self.scores, cache.values + stored, self.items, query)
-        self.unpaid += <long long>FLOAT_COST * 2 * count * self.padded * self.width
-        self.multiply(&block.mix, self.asked, count, vectors, ADD)
-        self.kernels.normalize(vectors, count, self.width, self.normed)
-        self.multiply(&block.up, self.normed, count, self.wide, RECTIFY)
-        self.multiply(&block.down, self.wide, count, vectors, ADD)
+
+    cdef void attend(self, const BlockWeights* block, Span span) noexcept nogil:
+        """Replace the span's queries in `asked` by what they see."""
+        cdef int row, head, item, padded = pad(span.items)
+        cdef const float* biases
+        cdef const float* keys
+        cdef const pair_t* pairs
+        cdef float* queries
+        cdef float* scores
+        for head in range(self.width // HEAD_WIDTH):
+            queries = self.asked + span.row * self.width + head * HEAD_WIDTH
+            keys, biases = span.cache + head * padded * HEAD_WIDTH, block.biases + head * PAIRS
+            for row in range(span.count):
+                scores, pairs = self.scores + row * padded, self.pairs + (span.row + row) * self.room
+                for item in range(span.items):
+                    scores[item] = biases[pairs[item]]
+                for item in range(span.items, padded):
+                    scores[item] = -INFINITY
+            self.kernels.attention_scores(queries, self.width, span.count, HEAD_WIDTH, keys, padded, self.scores)
+            for row in range(span.count):
+                self.kernels.exponentiate(self.scores + row * padded, padded, self.scores + row * padded)
+            self.kernels.weighted_sums(
+                self.scores, span.count, keys + padded * self.width, span.items, queries, self.width
+            )
+        self.unpaid += <long long>FLOAT_COST * 2 * span.count * padded * self.width
+
+    cdef void apply(self, const BlockWeights* block, const Span* spans, int count) noexcept nogil:
+        """Put `vectors` through a block. They must have been taken, normed."""
+        cdef int span, rows = self.taken.count
+        self.multiply(&block.query, self.asked, STORE)
+        for span in range(count):
+            self.attend(block, spans[span])
+        self.take(self.asked, rows, self.width)
+        self.multiply(&block.mix, self.vectors, ADD)
+        self.take_normed(self.vectors, rows)
+        self.multiply(&block.up, self.wide, RECTIFY)
+        self.take(self.wide, rows, block.up.outputs)
+        self.multiply(&block.down, self.vectors, ADD)
 
     cdef void pay(self, long long* work) noexcept nogil:
         work[0] -= 1 + self.unpaid // MULTIPLICATIONS_PER_WORK

@@ -4,6 +4,7 @@
 """
 
 from libc.math cimport INFINITY
+from libc.stdint cimport int32_t
 
 from ._kernels cimport HEAD_WIDTH, PANEL, QUAD, WEIGHT_LIMIT, supported_kernels
 from ._pairs cimport HIDDEN, PAIR_FEATURES, PAIRS, weigh_pair
@@ -98,7 +99,7 @@ cdef class Network:
         return Matrix(
             <const int8_t*>self.keep(panels),
             <const float*>self.keep(scales),
-            <const float*>self.keep(weights.sum(axis=1, dtype=np.int32).astype(np.float32)),
+            <const int32_t*>self.keep(weights.sum(axis=1, dtype=np.int32)),
             inputs,
             outputs,
         )

@@ -23,6 +23,11 @@ cdef inline pair_t relation_of(int up, int down) noexcept nogil:
     return (1 + (FARTHEST + 1) * min(up, <int>FARTHEST) + min(down, <int>FARTHEST)) << FLAGS
 
 
+cdef inline bint is_left(pair_t pair) noexcept nogil:
+    """Whether the item of a pair in the decoder has yet to be placed."""
+    return pair != HIDDEN and not pair & ((1 << NEAREST) - (1 << PLACED))
+
+
 cdef inline float weigh_pair(const float* weights, pair_t pair) noexcept nogil:
     """The sum of the weights of its features: those of the relations come first, and then those of the flags."""
     cdef float total = weights[pair >> FLAGS]

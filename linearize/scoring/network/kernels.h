@@ -1,11 +1,17 @@
 /* The network's arithmetic, once for each instruction set. All the sets give the same bits.
  *
  *     const Kernels *kernels = supported_kernels(0);  // the fastest that this processor has
- *     kernels->normalize(vectors, count, matrix.inputs, normed);
- *     kernels->multiply(&matrix, normed, count, products, STORE, bytes);
+ *     kernels->quantize(vectors, count, matrix.inputs, &batch);
+ *     kernels->multiply(&matrix, &batch, products, STORE);
  *
- * kernel_body.h says what each kernel computes. This file compiles it for each set, which brings only the width of its
- * vectors and DOT: to each 32-bit lane of `sums`, add the four products of its unsigned `bytes` and signed `weights`.
+ * kernel_body.h says what each kernel computes. This file compiles it for each set, which brings:
+ *
+ *     LANES   the floats in one of its vectors
+ *     ROWS    the vectors whose sums its registers hold at once
+ *     SUMS    the type of those sums; with casts around DOT, compilers would copy them at every step
+ *     DOT     to each 32-bit lane of `sums`, add the four products of its `bytes` and its signed `weights`
+ *     OFFSET  what is taken off each byte first: 0 if DOT takes them unsigned, and 128 if it takes them signed
+ *     LARGER  a > b ? a : b in each lane, and SMALLER likewise; the portable ones serve where a set has none
  */
 #ifndef LINEARIZE_KERNELS_H
 #define LINEARIZE_KERNELS_H
@@ -20,7 +26,7 @@ enum {
     QUAD = 4,          /* inputs whose weights share a lane */
     GROUP = 16,        /* items whose keys lie together; also the lanes of the widest vector */
     HEAD_WIDTH = 64,
-    MAX_BATCH = 32,    /* vectors in one call of `multiply` */
+    MAX_BATCH = 36,    /* vectors in one call of `multiply` */
 };
 
 typedef enum { STORE, ADD, RECTIFY } Ending; /* what becomes of a product; RECTIFY stores 0 for a negative one */
@@ -28,21 +34,31 @@ typedef enum { STORE, ADD, RECTIFY } Ending; /* what becomes of a product; RECTI
 typedef struct {
     const int8_t *weights; /* [outputs / PANEL][inputs / QUAD][PANEL][QUAD] */
     const float *scales;   /* [outputs]: what a weight of 1 stands for */
-    const float *sums;     /* [outputs] of the weights */
+    const int32_t *sums;   /* [outputs] of the weights */
     int inputs, outputs;
 } Matrix;
 
+/* Vectors as a product takes them. Each is low + step * bytes. */
+typedef struct {
+    uint8_t *bytes; /* [count][width], in room that the caller provides */
+    float lows[MAX_BATCH], steps[MAX_BATCH];
+    int count;
+} Quantized;
+
 typedef struct {
     const char *name;
-    void (*multiply)(const Matrix *, const float *vectors, int count, float *products, Ending, uint8_t *bytes);
+    void (*quantize)(const float *vectors, int count, int width, Quantized *);
+    void (*multiply)(const Matrix *, const Quantized *, float *products, Ending);
     void (*normalize)(const float *vectors, int count, int width, float *normed);
     void (*attention_scores)(
-        const float *query, int width, const float *keys, const float *mask, int items, float *scores
+        const float *queries, int stride, int count, int width, const float *keys, int items, float *scores
     );
     float (*exponentiate)(const float *scores, int items, float *powers);
-    void (*weighted_sum)(const float *weights, const float *values, int items, float *mean);
+    void (*weighted_sums)(const float *weights, int count, const float *values, int items, float *means, int stride);
     void (*lstm_step)(const float *from_word, const float *from_state, int width, float *cell, float *state);
 } Kernels;
+
+static inline int pad(int items) { return (items + GROUP - 1) / GROUP * GROUP; }
 
 #define JOIN_(set, name) set##_##name
 #define JOIN(set, name) JOIN_(set, name)
@@ -64,42 +80,24 @@ static inline Longs portable_dot(Longs sums, UnsignedShorts bytes, UnsignedShort
 #define SET portable
 #define TARGET
 #define LANES 4
+#define ROWS 4
+#define OFFSET 0
+#define SUMS Longs
 #define DOT(sums, bytes, weights) portable_dot(sums, (UnsignedShorts)bytes, (UnsignedShorts)weights)
 #include "kernel_body.h"
 
 #ifdef __x86_64__
-#include <immintrin.h>
-
-#define SET avx2
-#define TARGET __attribute__((target("avx2")))
-#define LANES 8
-#define DOT(sums, bytes, weights) \
-    sums + (Ints)_mm256_madd_epi16(_mm256_maddubs_epi16((__m256i)bytes, (__m256i)weights), _mm256_set1_epi16(1))
-#include "kernel_body.h"
-
-#define SET avx512
-#define TARGET __attribute__((target("avx512f,avx512bw,avx512dq")))
-#define LANES 16
-#define DOT(sums, bytes, weights) \
-    sums + (Ints)_mm512_madd_epi16(_mm512_maddubs_epi16((__m512i)bytes, (__m512i)weights), _mm512_set1_epi16(1))
-#include "kernel_body.h"
-
-#define SET vnni
-#define TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vnni")))
-#define LANES 16
-#define DOT(sums, bytes, weights) (Ints) _mm512_dpbusd_epi32((__m512i)sums, (__m512i)bytes, (__m512i)weights)
-#include "kernel_body.h"
+#include "kernels_x86.h"
+#elif defined(__aarch64__)
+#include "kernels_arm.h"
+#else
+static const Kernels *special_kernels(int *rank) { return NULL; }
 #endif
 
 /* The sets that this processor has, fastest first; NULL after the last. */
 static const Kernels *supported_kernels(int rank) {
-#ifdef __x86_64__
-    const int wide = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
-    if (wide && __builtin_cpu_supports("avx512vnni") && !rank--) return &vnni_kernels;
-    if (wide && !rank--) return &avx512_kernels;
-    if (__builtin_cpu_supports("avx2") && !rank--) return &avx2_kernels;
-#endif
-    return rank ? NULL : &portable_kernels;
+    const Kernels *special = special_kernels(&rank);
+    return special || rank ? special : &portable_kernels;
 }
 
 #endif

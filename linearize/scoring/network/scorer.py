@@ -8,13 +8,13 @@ import numpy as np
 from linearize.core.tuning import Tuning, Weighting
 from linearize.encoding.task import Result, Task
 from linearize.scoring._incremental import FORMS
-from linearize.scoring._replay import Replay
 from linearize.scoring.confidence import Calibration
 from linearize.storage.model_file import Arrays, Component, Part
 from ._decoder import Decoder
 from ._features import Vocabulary
 from ._items import Items
 from ._network import Network
+from ._rescoring import Rescoring
 from .layout import RESERVED_ROWS, Shape
 from .migration import from_first_design
 
@@ -66,10 +66,10 @@ class NetworkScorer(Component):
     def incremental_scorer(self, task: Task, weight: float, open_classes: Collection[str] = ()) -> Decoder:
         return Decoder(self.network, Items(task.bag, self.vocabulary, open_classes), weight)
 
-    def rescore(self, task: Task, results: Sequence[Result]) -> Replay:
+    def rescore(self, task: Task, results: Sequence[Result]) -> Rescoring:
         columns = {(word, choice): column for column, (word, choice, _) in enumerate(task.bag.forms(), FORMS)}
         paths = [
             [columns[form] for form in zip(result.order, result.choices or [0] * len(result.order), strict=True)]
             for result in results
         ]
-        return Replay(self.incremental_scorer(task, 1), paths, len(columns))
+        return Rescoring(self.incremental_scorer(task, 1), paths)
