@@ -52,7 +52,7 @@ sanitized = cd build/sanitized && PYTHONPATH=site PYTHONMALLOC=malloc ASAN_OPTIO
 sanitize: sanitized
 	$(call sanitized,$$($(CC) -print-file-name=libasan.so)) \
 		$(PYTEST) -q $(addprefix tests/,engines encoding formats/test_formats.py language storage test_promises.py) \
-		tests/training/test_training.py
+		tests/training/test_training.py tests/scoring/test_network.py tests/finishing/test_detokenizer.py
 
 # GCC's runtime would hide the coverage from the fuzzer, so atheris's is used.
 # `make fuzz-penn` runs one target, and `make -j2 fuzz` two at once. An input that fails is left in build/.

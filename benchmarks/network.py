@@ -12,9 +12,8 @@ import click
 import linearize
 from linearize import Linearizer, Sentence
 from linearize.core.budget import Budget
+from linearize.encoding.task import Result
 from linearize.model.parts import NETWORK
-from linearize.scoring._incremental import FORMS
-from linearize.scoring._replay import Replay
 from linearize.scoring.network._network import instruction_sets
 from linearize.scoring.network.scorer import NetworkScorer
 from . import results
@@ -24,7 +23,7 @@ from .results import Results, Values, bleu, timed
 USES = {"without the network": False, "with the network": True}
 WIDTHS = 1, 2, 4, 8, 16, 32, 64
 ORDERS = 16  # of each sentence, when the kernels are timed
-TIMED_SENTENCES = 200
+TIMED_SENTENCES, RUNS = 200, 3  # The fastest run counts.
 # Multiplications of bytes a cycle on two vector ports: VNNI takes one instruction for a vector, and the others two
 # multiplying ones and an addition, for which AVX2 has a third port.
 PEAKS = {"vnni": 2 * 64, "avx512": 2 * 64 / 3, "avx2": 2 * 32 / 2}
@@ -46,25 +45,32 @@ def quality(model: Linearizer, treebank: Treebank, other: Path | None, everyday:
     return values
 
 
-def at_width(model: Linearizer, treebank: Treebank, width: int, network: bool) -> Values:
+def at_width(model: Linearizer, treebank: Treebank, width: int) -> Values:
     inputs = treebank.inputs("bag")
-    model.order(inputs[0], network=network)  # unpacks the parts
-    outputs, speed = timed(model.order_many(inputs, beam=width, network=network))
+    model.order(inputs[0])  # unpacks the parts
+    outputs, speed = timed(model.order_many(inputs, beam=width))
     return {"BLEU": bleu(treebank.gold(), outputs), "sentences/s": speed}
 
 
-def arithmetic(model: Linearizer, sentences: list[Sentence], instruction_set: str) -> Values:
-    """The time is that of the whole network, with its work in floats."""
-    given, random, count, seconds = model.model[NETWORK], Random(SEED), 0, 0.0
-    network = NetworkScorer(given.shape, given.vocabulary, given.arrays, instruction_set)
+def rate(model: Linearizer, sentences: list[Sentence], network: NetworkScorer) -> float:
+    """Billions of multiplications of bytes a second. The time is that of the whole network, with its work in floats."""
+    random, count, seconds = Random(SEED), 0, 0.0
     for sentence in sentences:
-        task = task_for(model, sentence, Budget())
-        paths = [random.sample(range(FORMS, FORMS + len(sentence)), len(sentence)) for _ in range(ORDERS)]
-        started, decoder = process_time(), network.incremental_scorer(task, 1)
-        task.budget.run(Replay(decoder, paths, len(sentence)))
-        count, seconds = count + decoder.multiplications, seconds + process_time() - started
-    values, peak = {"billions a second": count / seconds / 1e9}, PEAKS.get(instruction_set, 0) * gigahertz()
-    return values | ({"peak": peak, "share, %": 100 * values["billions a second"] / peak} if peak else {})
+        orders = [Result(0, random.sample(range(len(sentence)), len(sentence))) for _ in range(ORDERS)]
+        rescoring, started = network.rescore(task_for(model, sentence, Budget()), orders), process_time()
+        Budget().run(rescoring)
+        count, seconds = count + rescoring.decoder.multiplications, seconds + process_time() - started
+    return count / seconds / 1e9
+
+
+def arithmetic(model: Linearizer, sentences: list[Sentence], instruction_set: str) -> Values:
+    given, peak, values = model.model[NETWORK], PEAKS.get(instruction_set, 0) * gigahertz(), {}
+    network = NetworkScorer(given.shape, given.vocabulary, given.arrays, instruction_set)
+    for name, skips in (("with attention", False), ("without", True)):
+        network.network.skips_attention = skips
+        values[name] = max(rate(model, sentences, network) for _ in range(RUNS))
+    shares = {f"{name}, % of peak": 100 * value / peak for name, value in values.items() if peak}
+    return values | ({"peak": peak} if peak else {}) | shares
 
 
 def gigahertz() -> float:
@@ -79,25 +85,21 @@ def gigahertz() -> float:
 @click.option("-m", "--model", "path", type=Path)
 @click.option("--other", type=Path, help="A treebank file of another genre.")
 @click.option("--everyday", type=Path, help="A tokenised sentence a line; tabs part equally right orders.")
-@click.option("--point", "points", type=(str, float, float), multiple=True, metavar="NAME BLEU SPEED", help="To plot.")
 @results.option
 def main(
     folder: Path,
     path: Path | None,
     other: Path | None,
     everyday: Path | None,
-    points: list[tuple[str, float, float]],
     folder_of_results: Path,
 ) -> None:
     treebank, model, stored = Treebank.find(folder), linearize.load(path), Results(folder_of_results, "network")
     for name, network in USES.items():
         stored.row("quality", name, partial(quality, model, treebank, other, everyday, network))
-        for width in WIDTHS:
-            stored.row(name, str(width), partial(at_width, model, treebank, width, network))
+    for width in WIDTHS:
+        stored.row("widths", str(width), partial(at_width, model, treebank, width))
     for name in instruction_sets():
         stored.row("arithmetic", name, partial(arithmetic, model, evenly(treebank.gold(), TIMED_SENTENCES), name))
-    for name, score, speed in points:
-        stored.row("others", name, partial(dict, {"BLEU": score, "sentences/s": speed}))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The figures, from the tables of the benchmarks. They need the extra `plots`."""
 
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from .data import SETTINGS
 Tables = dict[str, dict[str, Any]]
 
 COLOURS = dict(zip(SETTINGS, ("#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00"), strict=True))
+SYSTEM_COLOURS = "#0072b2", "#d55e00", "#009e73", "black"
+TRADEOFFS = {"bag": "Bags", "labelled": "Labelled trees"}
 STYLES = {"timeouts": ("best-first", "o", "-"), "widths of beam": ("beam", "s", "--")}
 STYLES |= {"widths of tree": ("tree", "^", ":"), "widths of grammar": ("grammar", "x", "-.")}
 matplotlib.rcParams.update({"font.size": 11, "svg.fonttype": "none", "svg.hashsalt": "linearize", "axes.grid": True})
@@ -76,18 +79,14 @@ def epochs(tables: Tables) -> Figure:
 
 
 def speeds(tables: Tables) -> Figure:
-    figure = Figure((7, 4.4), layout="constrained")
-    axes = figure.subplots()
-    for name, colour in (("with the network", COLOURS["labelled"]), ("without the network", COLOURS["bag"])):
-        points = {width: (row["sentences/s"], row["BLEU"]) for width, row in tables[name].items()}
-        axes.plot(*zip(*points.values(), strict=True), color=colour, marker="o", markersize=4, label=name)
-        for width, point in points.items():
-            axes.annotate(width, point, xytext=(3, 4), textcoords="offset points", fontsize=8, color=colour)
-    for name, row in tables.get("others", {}).items():
-        axes.plot(row["sentences/s"], row["BLEU"], color="black", marker="s", markersize=5)
-        axes.annotate(name, (row["sentences/s"], row["BLEU"]), xytext=(6, -3), textcoords="offset points")
-    axes.set(xscale="log", xlabel="sentences a second", ylabel="BLEU on bags", title="By the width of the beam")
-    axes.legend(frameon=False, loc="center left")
+    figure = Figure((10, 4.6), layout="constrained")
+    for axes, (setting, title) in zip(figure.subplots(1, 2), TRADEOFFS.items(), strict=True):
+        for (name, row), colour in zip(tables[f"{setting} by width"].items(), cycle(SYSTEM_COLOURS), strict=False):
+            axes.plot(row["sentences/s"], row["BLEU"], color=colour, marker="o", markersize=4, label=name)
+            for width, *point in zip(row["width"], row["sentences/s"], row["BLEU"], strict=True):
+                axes.annotate(width, (*point,), xytext=(3, 4), textcoords="offset points", fontsize=8, color=colour)
+        axes.set(xscale="log", xlabel="sentences a second", ylabel="BLEU", title=f"{title}, by the width of the search")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
     return figure
 
 
@@ -116,7 +115,7 @@ def learning(tables: Tables) -> Figure:
 
 
 PLOTS = {"timeouts": (timeouts, "timeouts"), "long-timeouts": (long_timeouts, "timeouts to 5 s")}
-PLOTS |= {"epochs": (epochs, "epochs"), "speeds": (speeds, "with the network"), "arcs": (arcs, "by length")}
+PLOTS |= {"epochs": (epochs, "epochs"), "speeds": (speeds, "bag by width"), "arcs": (arcs, "by length")}
 PLOTS |= {"words": (learning, "by millions of words")}
 
 

@@ -35,7 +35,7 @@ def cell(value: Any, column: str = "") -> str:
             return (" / " if " / " in column else ", ").join(cell(each, column) for each in value)
         case float() if column in ("p", "calibration error") or "loss" in column or "Ulam" in column:
             return f"{value:.3f}"
-        case float() if column in ("mean arc length", "times as fast"):
+        case float() if column in ("mean arc length", "times as fast") or column.endswith("against one"):
             return f"{value:.2f}"
         case float() if "seconds" in column and value < 1:
             return f"{value:.2g}"

@@ -1,4 +1,4 @@
-"""A million sentences through one command, the longest sentences, and training on ten times the treebank."""
+"""Ten times the sentences, a million through one command, the longest ones, and training on ten times the treebank."""
 
 import os
 import subprocess
@@ -16,10 +16,11 @@ from linearize import Sentence, Word
 from . import results
 from .data import Treebank
 from .results import Results, Values
-from .speed import COMMAND, measure
+from .speed import COMMAND, file_of, measure, ordering, shuffles
 
 STREAMED, PARTS = 1_000_000, 5
 LONGEST = 1000
+TENFOLD = [("bag", "", 1), ("labelled", "", 1), ("labelled", "--no-network", 5)]  # with the shuffles of dev
 
 
 def resident_megabytes(process: int) -> float:
@@ -34,7 +35,8 @@ def stream(inputs: list[Sentence], path: Path) -> Values:
 
     linearize.write(inputs, path)
     content, speeds, memory = path.read_bytes(), [], []
-    with subprocess.Popen([*COMMAND, "order"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    command = [*COMMAND, "order", "--no-network"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdout
         (feeder := Thread(target=feed, args=[process.stdin])).start()
         for _ in range(PARTS):
@@ -47,6 +49,17 @@ def stream(inputs: list[Sentence], path: Path) -> Values:
             process.stdout.readline()
         feeder.join()
     return {"sentences/s, by fifth": speeds, "MB after each": memory}
+
+
+def tenfold(treebank: Treebank, setting: str, flags: str, repeats: int) -> Values:
+    """The time for one sentence, which is that of starting, is taken off."""
+    inputs, costs = shuffles(treebank, setting, repeats), []
+    for sentences in (inputs[:1], inputs, 10 * inputs):
+        with file_of(sentences) as source:
+            costs.append(measure(ordering(source, source.with_name("output"), flags)))
+    start, few, many = costs
+    ratio = (many.seconds - start.seconds) / (few.seconds - start.seconds)
+    return {"sentences": len(inputs), "times as long": ratio, "MB": few.megabytes, "MB, tenfold": many.megabytes}
 
 
 def longest(words: list[Word], heads: list[int | None], path: Path) -> Values:
@@ -71,11 +84,13 @@ def main(folder: Path, folder_of_results: Path) -> None:
         "chain": [*range(LONGEST)],
         "star": [0, *[1] * (LONGEST - 1)],
     }
+    for case in TENFOLD:
+        stored.row("tenfold", ", ".join(filter(None, case[:2])), partial(tenfold, treebank, *case))
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "input.conllu")
         for name, heads in shapes.items():
             stored.row("longest", name, partial(longest, words, heads, path))
-        stored.row("stream", "labelled", partial(stream, treebank.inputs("labelled"), path))
+        stored.row("stream", "labelled, --no-network", partial(stream, treebank.inputs("labelled"), path))
         for copies in (1, 10):
             stored.row("training", f"{copies} x train", partial(training, treebank.paths["train"] * copies, path))
 

@@ -1,7 +1,6 @@
-"""The whole command's speed and memory, on dev repeated with different shuffles.
+"""The whole command's speed and memory, on the dev split in FOLDER, repeated with different shuffles.
 
-A peer is any command line that orders so many sentences of dev, from input of its own; it is timed beside ours.
-A baseline is the command of another installed build of linearize; it takes turns with ours, and CPU time counts.
+A baseline is the command of another installed build of linearize; it takes turns with ours.
 """
 
 import os
@@ -9,11 +8,11 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from statistics import median_low
 from typing import NamedTuple
 
 import click
@@ -24,16 +23,17 @@ from .data import SETTINGS, Treebank
 from .results import Results, Values
 
 COMMAND = [sys.executable, "-m", "linearize"]
-RUNS = 3  # the median counts
-TIMED = ("bag", "labelled")
-COMPARED = {  # the setting and the flags
-    "labelled trees": ("labelled", ""),
-    "labelled trees, --beam 2": ("labelled", "--beam 2"),
-    "labelled trees, --no-network": ("labelled", "--no-network"),
-    "bags": ("bag", ""),
-    "bags, --beam 8": ("bag", "--beam 8"),
-    "bags, --no-network": ("bag", "--no-network"),
+RUNS = 5  # The fastest counts, since other work on a machine can only add time.
+SHUFFLES = {"bag": 2, "labelled": 10}
+NARROW = 8  # The least width at which bags have the baseline's BLEU.
+COMPARED = {  # the setting, the flags, and the flags that the baseline does not get
+    "labelled trees": ("labelled", "", ""),
+    "labelled trees, --no-network": ("labelled", "--no-network", ""),
+    "bags": ("bag", "", ""),
+    f"bags, --beam {NARROW} against its default": ("bag", "", f"--beam {NARROW}"),
+    "bags, --no-network": ("bag", "--no-network", ""),
 }
+FINISHED, COMPLETED = "--no-network --inflect --detokenize", "--from sr --complete"
 # A child's peak memory starts from its parent's, so a small process in between takes the measurements.
 STOPWATCH = """
 import resource, subprocess, sys, time
@@ -58,77 +58,104 @@ def measure(command: list[str], cores: int = 1) -> Cost:
     return Cost(*map(float, output.split()))
 
 
-def shuffles(treebank: Treebank, setting: str, repeats: int) -> list[linearize.Sentence]:
+def fastest(commands: Sequence[tuple[list[str], int]]) -> list[Cost]:
+    """Each command runs on so many cores, and they take turns."""
+    runs = [[measure(*command) for command in commands] for _ in range(RUNS)]
+    return [min(costs) for costs in zip(*runs, strict=True)]
+
+
+def shuffles(treebank: Treebank, setting: str, repeats: int | None = None) -> list[linearize.Sentence]:
     tags, heads, labels = SETTINGS[setting]
     scramble = partial(linearize.scramble, treebank.gold(), tags=tags, heads=heads, labels=labels)
-    return [sentence for seed in range(repeats) for sentence in scramble(seed=seed)]
+    return [sentence for seed in range(repeats or SHUFFLES[setting]) for sentence in scramble(seed=seed)]
 
 
 @contextmanager
-def ordering(inputs: list[linearize.Sentence]) -> Iterator[list[str]]:
-    """The arguments that order them from one file into another, which is named last."""
+def file_of(inputs: list[linearize.Sentence]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch:
         linearize.write(inputs, source := Path(scratch, "input.conllu"))
-        yield ["order", str(source), "-o", str(Path(scratch, "output"))]
+        yield source
 
 
-def ours(treebank: Treebank, setting: str, repeats: int, *flags: str) -> Values:
-    inputs = shuffles(treebank, setting, repeats)
-    with ordering(inputs[:1]) as arguments:
-        start = median_low(measure([*COMMAND, *arguments, *flags]).seconds for _ in range(5))
-    with ordering(inputs) as arguments:
-        command = [*COMMAND, *arguments, *flags]
-        one, two = (median_low(measure([*command, "--jobs", str(jobs)], jobs) for _ in range(RUNS)) for jobs in (1, 2))
+def ordering(source: Path, output: Path, flags: str, command: list[str] = COMMAND) -> list[str]:
+    return [*command, "order", str(source), "-o", str(output), *flags.split()]
+
+
+def ours(treebank: Treebank, setting: str, flags: str) -> Values:
+    """Two commands at once show what the machine's second core can add at most."""
+    inputs = shuffles(treebank, setting)
+    with file_of(inputs) as source:
+        first, second = (ordering(source, source.with_name(name), flags) for name in "ab")
+        both = ["sh", "-c", f"{shlex.join(first)} & {shlex.join(second)}; wait"]
+        one, two, pair = fastest([(first, 1), ([*first, "--jobs", "2"], 2), (both, 2)])
     return {
         "sentences/s": len(inputs) / one.seconds,
         "two jobs against one": one.seconds / two.seconds,
-        "seconds to the first sentence": start,
+        "two commands against one": 2 * one.seconds / pair.seconds,
         "peak MB": one.megabytes,
     }
 
 
-def compared(baseline: str, treebank: Treebank, repeats: int, setting: str, flags: str) -> Values:
-    inputs = shuffles(treebank, setting, repeats)
-    builds = {"": [*COMMAND], "baseline's ": shlex.split(baseline)}
-    seconds: dict[str, list[float]] = {name: [] for name in builds}
-    bleu = {}
-    with ordering(inputs) as arguments:
-        for run in range(RUNS):
-            for name, command in builds.items():
-                seconds[name].append(measure([*command, *arguments, *flags.split()]).cpu_seconds)
-                if not run:
-                    bleu[f"{name}BLEU"] = results.bleu(treebank.gold() * repeats, linearize.read(arguments[-1]))
-    our_speed, its_speed = (len(inputs) / median_low(each) for each in seconds.values())
-    return {"sentences/s": our_speed, "baseline's": its_speed, "times as fast": our_speed / its_speed, **bleu}
+def side_by_side(
+    baseline: str, source: Path, flags: str, own_flags: str = ""
+) -> tuple[list[Cost], list[list[linearize.Sentence]]]:
+    """Our cost and the baseline's, and then the two outputs."""
+    with tempfile.TemporaryDirectory() as scratch:
+        outputs = Path(scratch, "ours"), Path(scratch, "theirs")
+        own = ordering(source, outputs[0], f"{flags} {own_flags}")
+        costs = fastest([(own, 1), (ordering(source, outputs[1], flags, shlex.split(baseline)), 1)])
+        return costs, [list(linearize.read(output, format="text")) for output in outputs]
 
 
-def theirs(command: str, sentences: int, our_speed: float) -> Values:
-    cost = measure(shlex.split(command))
-    speed = sentences / cost.seconds
-    return {"sentences/s": speed, "peak MB": cost.megabytes, "ours against that": our_speed / speed}
+def compared(
+    baseline: str, source: Path, flags: str, own_flags: str = "", gold: Sequence[linearize.Sentence] = ()
+) -> Values:
+    costs, outputs = side_by_side(baseline, source, flags, own_flags)
+    speed, its_speed = (len(outputs[0]) / cost.seconds for cost in costs)
+    values = {"sentences/s": speed, "baseline's": its_speed, "times as fast": speed / its_speed}
+    scores = [results.bleu(gold, output[: len(gold)]) for output in outputs if gold]
+    return values | dict(zip(("BLEU", "baseline's BLEU"), scores, strict=False))
+
+
+def compared_orders(baseline: str, treebank: Treebank, setting: str, flags: str, own_flags: str) -> Values:
+    with file_of(shuffles(treebank, setting)) as source:
+        return compared(baseline, source, flags, own_flags, treebank.gold())
+
+
+def compared_texts(baseline: str, treebank: Treebank) -> Values:
+    lemmas = [[replace(word, form=word.lemma or word.form) for word in each] for each in shuffles(treebank, "labelled")]
+    with file_of([*map(linearize.Sentence, lemmas)]) as source:
+        return compared(baseline, source, FINISHED)
+
+
+def first_sentence(baseline: str, treebank: Treebank, setting: str) -> Values:
+    with file_of(shuffles(treebank, setting, 1)[:1]) as source:
+        (own, other), _ = side_by_side(baseline, source, "")
+    seconds = {"seconds": own.seconds, "baseline's seconds": other.seconds}
+    return seconds | {"peak MB": own.megabytes, "baseline's MB": other.megabytes}
 
 
 @click.command(help=__doc__)
 @click.argument("folder", type=Path)
-@click.option(
-    "--peer", "peers", type=(click.Choice(TIMED), int, str), multiple=True, metavar="SETTING SENTENCES COMMAND"
-)
 @click.option("--baseline", metavar="COMMAND", help="Such as old-venv/bin/linearize.")
-@click.option("--repeats", type=click.IntRange(1), default=5, show_default=True, help="Shuffles of dev.")
+@click.option("--deep", type=Path, help="A file of the shared task's deep track, to compare --complete on.")
 @results.option
-def main(
-    folder: Path, peers: list[tuple[str, int, str]], baseline: str | None, repeats: int, folder_of_results: Path
-) -> None:
+def main(folder: Path, baseline: str | None, deep: Path | None, folder_of_results: Path) -> None:
     stored, treebank = Results(folder_of_results, "speed"), Treebank.find(folder)
-    for setting in TIMED:
-        stored.row("command", setting, partial(ours, treebank, setting, repeats))
-        stored.row("command", f"{setting}, --no-network", partial(ours, treebank, setting, repeats, "--no-network"))
-    if baseline:
-        for label, case in COMPARED.items():
-            stored.row("baseline", label, partial(compared, baseline, treebank, repeats, *case))
-    for setting, sentences, command in peers:
-        speed = stored.load()["command"][setting]["values"]["sentences/s"]
-        stored.row("peer", setting, partial(theirs, command, sentences, speed))
+    for setting in SHUFFLES:
+        stored.row("command", setting, partial(ours, treebank, setting, ""))
+        stored.row("command", f"{setting}, --no-network", partial(ours, treebank, setting, "--no-network"))
+    if not baseline:
+        return
+    for setting in SHUFFLES:
+        stored.row("first sentence", setting, partial(first_sentence, baseline, treebank, setting))
+    for label, case in COMPARED.items():
+        stored.row("baseline", label, partial(compared_orders, baseline, treebank, *case))
+    stored.row("baseline", f"trees of lemmas, {FINISHED}", partial(compared_texts, baseline, treebank))
+    if deep:
+        for flags in ("", " --no-network"):
+            label = f"deep trees, --complete{flags}"
+            stored.row("baseline", label, partial(compared, baseline, deep, COMPLETED + flags))
 
 
 if __name__ == "__main__":

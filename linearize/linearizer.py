@@ -12,6 +12,7 @@ from .core.errors import InputError
 from .core.lazy import Lazy
 from .core.options import Options
 from .core.sentence import Markup, Ordering, Sentence, SentenceLike, as_sentence, reworded, spaced_text
+from .core.steps import run_alone
 from .formats import from_conllu
 from .formats.raw import find_pieces
 from .jobs.inflecting import InflectJob
@@ -222,7 +223,7 @@ class Linearizer:
         """For each head of a full tree, whether the grammar has a rule for it; with `backoff`, a coarse one will do."""
         job = OrderJob(self.model, {"engine": GRAMMAR.name})
         item = job.prepare(as_sentence(words))
-        return item.model[GRAMMAR].coverage(job.begin(item)[1].bag, backoff) if item.sentence else []
+        return item.model[GRAMMAR].coverage(run_alone(job.begin(item))[1].bag, backoff) if item.sentence else []
 
 
 def ordering_job(kind: type[OrderJob], model: Model, options: Options, count: int) -> Job[list[Ordering]]:

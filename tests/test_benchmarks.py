@@ -1,13 +1,14 @@
 import gzip
 import json
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 import linearize
-from benchmarks import download, paper, report, timeouts
+from benchmarks import download, paper, report, timeouts, tradeoff
 from benchmarks.data import Treebank
 from linearize.model.parts import BEST_FIRST
 
@@ -50,6 +51,15 @@ def test_the_harness_makes_every_table_and_resumes(tiny_path, tmp_path, monkeypa
     assert all(name in page for name in ("table 4", "table 5", "findings", "n-grams", "timeouts.svg", "epochs.svg"))
     assert CliRunner().invoke(paper.main, arguments, catch_exceptions=False).exit_code == 0
     assert (tmp_path / "tiny-quick.json").read_text() == stored
+
+
+def test_a_peer_is_scored_on_the_same_sentences_as_we_are(tiny_path):
+    gold, inputs = tradeoff.sample(Treebank("tiny", {"train": [tiny_path], "dev": [tiny_path]}), "bag", 5)
+    assert [sorted(each.text.split()) for each in inputs] == [sorted(each.text.split()) for each in gold]
+    copying = r"""awk -F '\t' 'NF == 10 {printf "%s ", $2} NF == 0 {print ""}' # {width}"""
+    for sentences, is_right in ((gold, True), (inputs, False)):
+        curve = tradeoff.curve(gold, partial(tradeoff.theirs, copying, sentences), [4])
+        assert (curve["BLEU"] == [pytest.approx(100)]) == is_right
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The `linearize` command: its subcommands, and how errors become exit statuses."""
 
+import atexit
 import errno
 import gc
 import logging
@@ -54,7 +55,8 @@ def main() -> NoReturn:
     sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="replace")
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="backslashreplace")
-    gc.freeze()  # modules are no garbage, and the look through them at exit is long
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would spin, and take a job's core.
+    atexit.register(gc.freeze)  # The last look for garbage is long, and needless.
     gc.set_threshold(100_000)  # a block makes many objects, but no cycles
     logger = logging.getLogger("linearize")
     logger.addHandler(logging.StreamHandler())

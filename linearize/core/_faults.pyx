@@ -3,9 +3,11 @@
     find_fault((Word("a", head=2), Word("b", head=1)))  # (0, "word 1 is its own ancestor; ...")
 """
 
+from libc.string cimport memset
+
 from ._hashing cimport PyUnicode_AsUTF8AndSize
 from ._table cimport Table, as_table
-from ._word cimport Word
+from ._word cimport WORD_LIMIT, Word
 
 from linearize.core._word import MAX_WORDS, split_phrase
 
@@ -127,8 +129,9 @@ cdef tuple find_bad_row(Table table):
 
 
 cdef tuple find_cycle(Table table):
-    cdef list reached_from = [0] * (table.length + 1)
+    cdef int[WORD_LIMIT + 1] reached_from
     cdef int start, number
+    memset(reached_from, 0, (table.length + 1) * sizeof(int))
     for start in range(1, table.length + 1):
         number = start
         while number > 0 and not reached_from[number]:

@@ -8,10 +8,14 @@ one is first asked for. So a tree goes from one file to another without a Word:
 """
 
 from libc.stdlib cimport free
+from libc.string cimport memcpy
 
+from ._inflected cimport may_change
 from ._memory cimport NONE, resize
 from ._text cimport string_of, text_of
 from ._word cimport choose
+
+from linearize.core._word import with_form
 
 
 cdef class Table:
@@ -76,6 +80,59 @@ cdef Word word_of(const Row* row):
     return word
 
 
+def bare_table(list forms not None):
+    """Words that have nothing but those forms, none of which is blank."""
+    cdef Table table = empty_table(len(forms), tuple(forms))
+    cdef Row row = row_of(Word(None))
+    for form in forms:
+        row.form = text_of(form)
+        table.rows[table.length], table.length = row, table.length + 1
+    return table
+
+
+def word_at(words, Py_ssize_t index):
+    """Unlike indexing a table, this makes no other word."""
+    if not isinstance(words, Table) or not 0 <= index < (<Table>words).length:
+        return words[index]
+    return word_of(&(<Table>words).rows[index])
+
+
+def forms_of(words):
+    if not isinstance(words, Table):
+        return [(<Word?>word).form for word in words]
+    return [string_of((<Table>words).rows[index].form) for index in range((<Table>words).length)]
+
+
+def with_forms(words, list forms not None):
+    """The same words with other forms. A table stays a table."""
+    if len(forms) != len(words):
+        raise ValueError("each word needs a form")
+    if not isinstance(words, Table):
+        return [word if form == (<Word?>word).form else with_form(word, form) for word, form in zip(words, forms)]
+    cdef Table other = empty_table(len(forms), (words, *forms))
+    for form in forms:
+        other.rows[other.length] = (<Table>words).rows[other.length]
+        other.rows[other.length].form, other.length = text_of(form), other.length + 1
+    return other
+
+
+def picked_text(words, list order not None, list choices):
+    """What `picked_forms` gives, with spaces between them."""
+    cdef Table table = as_table(words)
+    cdef Py_ssize_t size = 0
+    cdef int index
+    for index in order:
+        if not 0 <= index < table.length or table.rows[index].has_choices:
+            return " ".join(picked_forms(table, order, choices))
+        size += table.rows[index].form.size + 1
+    cdef bytes content = b" " * (size + 2)  # Shorter ones are shared.
+    cdef char* end = content
+    for index in order:
+        memcpy(end, table.rows[index].form.start, table.rows[index].form.size)
+        end += table.rows[index].form.size + 1
+    return string_of(Text(content, max(size - 1, 0)))
+
+
 def picked_forms(words, list order not None, list choices):
     """The forms of the words at those indices, each of that choice, or else of its first."""
     cdef Table table = as_table(words)
@@ -116,6 +173,12 @@ def is_parsed(words):
     return True
 
 
+def is_inflected(Word word not None):
+    """Whether the inflector may change the word."""
+    cdef Row row = row_of(word)
+    return may_change(&row)
+
+
 def has_misc(words):
     cdef Table table = as_table(words)
     return any([table.rows[index].misc.size for index in range(table.length)])
@@ -126,6 +189,14 @@ def has_options(words):
     cdef Table table = as_table(words)
     cdef Row row
     return any([row.has_choices or row.optional or row.lin for row in table.rows[:table.length]])
+
+
+def count_roots(words):
+    cdef Table table = as_table(words)
+    cdef int index, count = 0
+    for index in range(table.length):
+        count += table.rows[index].head == 0
+    return count
 
 
 def count_missing(words):

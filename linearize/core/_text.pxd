@@ -42,6 +42,33 @@ cdef inline bint has_space(Text text) noexcept nogil:
     return up_to(text, b" ").size < text.size
 
 
+cdef inline bint is_ascii(Text text) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef char bits = 0
+    for i in range(text.size):
+        bits |= text.start[i]
+    return not bits & 0x80
+
+
+cdef inline Py_UCS4 take_first(Text* text) noexcept nogil:
+    """Remove the first character of a text that has one, and return it."""
+    cdef unsigned code = <unsigned char>text.start[0]
+    cdef int i, size = 1 + (code >= 0xc0) + (code >= 0xe0) + (code >= 0xf0)
+    code &= 0x7f >> size if size > 1 else 0x7f
+    for i in range(1, size):
+        code = code << 6 | text.start[i] & 0x3f
+    text[0] = skip(text[0], size)
+    return code
+
+
+cdef inline Py_UCS4 take_last(Text* text) noexcept nogil:
+    text.size -= 1
+    while text.start[text.size] & 0xc0 == 0x80:
+        text.size -= 1
+    cdef Text last = Text(text.start + text.size, 4)
+    return take_first(&last)
+
+
 cdef inline Py_ssize_t count_characters(Text text) noexcept nogil:
     cdef Py_ssize_t i, count = 0
     for i in range(text.size):

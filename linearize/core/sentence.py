@@ -195,17 +195,8 @@ def unconstrained(word: Word) -> Word:
     return word
 
 
-def is_inflected(word: Word) -> bool:
-    """Whether the inflector may change the word.
-
-    It leaves a phrase alone, as the lemma is only that of the head word, unless the lemma has spaces too.
-    """
-    is_phrase = " " in word.form and word.phrase_head != 0 and " " not in (word.lemma or "")
-    return bool(word.lemma and word.lemma.strip()) and word.choices is None and not is_phrase
-
-
 def spaced_text(tokens: Iterable[Spaced]) -> str:
-    return "".join(token.form + " " * token.space_after for token in tokens).removesuffix(" ")
+    return "".join([form + " " if space_after else form for _, _, form, space_after in tokens]).removesuffix(" ")
 
 
 def as_gold(words: SentenceLike) -> Sentence:

@@ -2,6 +2,7 @@ from cymem.cymem cimport Pool
 from libc.stdint cimport uint64_t
 
 from linearize.core._hashing cimport atom_t
+from linearize.core._kernel cimport Kernel
 from linearize.core._table cimport Row, Table
 from linearize.language._language cimport Language
 from linearize.language._lexicon cimport Guesses
@@ -15,6 +16,9 @@ cdef enum:
     SMALL_LEMMA = 6  # two capitalisation habits beyond those counted from text: a lower-case lemma, and a proper noun
     NAME = 7
     HABITS = 8
+    UNSEEN_UPOS = 1  # flags for what was given, but which the model never saw
+    UNSEEN_XPOS = 2
+    UNSEEN_LABEL = 4
 
 
 # How a form compares with the other alternative forms of its word.
@@ -35,6 +39,7 @@ cdef struct Token:
     int capital                # HABITS * its capitalisation here + its habit inside sentences; 0 if it has no capital
     atom_t upos, xpos          # as given, or else the likeliest tags
     bint tagged                # whether a known tag is given
+    int unseen
     uint64_t matching          # the tags that agree with what is given
     Guesses guesses
     atom_t label, relation, lemma, feats  # 0 where not given; the relation is the label without its subtype
@@ -59,7 +64,7 @@ cdef struct Token:
     int part_count, head_part  # the count is 0 for a single word
 
 
-cdef class Bag:
+cdef class Bag(Kernel):
     cdef Pool pool
     cdef Language language
     cdef Table table  # keeps the given words alive
@@ -71,8 +76,10 @@ cdef class Bag:
     cdef Constraints constraints
     cdef readonly bint cased     # whether any word has a capital
     cdef readonly bint tagged, labelled, rooted  # whether any word has a known tag or label, or is given as the root
-    cdef readonly list unseen    # (input index, field, value) for given tags and labels that the model never saw
-    cdef void share_structure(self) noexcept
+    cdef bint has_unseen
+    cdef int read_tokens(self, Token* unsorted) except -1 nogil
+    cdef int arrange(self, Token* unsorted, bint constrained) except -1 nogil
+    cdef void share_structure(self) noexcept nogil
     cdef int* invert_sources(self, Pool pool) except NULL
 
 

@@ -6,16 +6,21 @@ An optional word is required after all if it is given as a root or as a head, or
 
     bag = Bag([Word("The", head=2), Word("dog", head=3), Word("ran")], language)
     bag.sources  # [2, 1, 0]: ran, dog, The
+
+A bag that is made with `later=True` is a kernel, which must be run before the bag is used. It encodes the words without
+the GIL. If any of them needs Python, the bag is encoded at once, since a kernel might wait long for the GIL.
 """
 
-from libc.stdlib cimport qsort
+from libc.stdlib cimport free, qsort
 
 from linearize.core._hashing cimport fold, string_atom
-from linearize.core._table cimport Table, as_table
+from linearize.core._memory cimport cleared, resize
+from linearize.core._table cimport Row, as_table
+from linearize.core._text cimport string_of
 from linearize.language._ngram cimport END, START, Context, Ngram
-from ._tokens cimport compare, mark_of, read_choices, read_unit
+from ._tokens cimport compare, is_plain, mark_of, read_choices, read_plain, read_unit
 
-from linearize.core._windows import first_constrained, pairs_of_marks
+from linearize.core._windows import pairs_of_marks
 from linearize.encoding._roles import Roles
 from linearize.encoding._schedule import Schedule
 from linearize.encoding.pairs import family_pairs
@@ -43,7 +48,7 @@ cdef int compare_places(const void* first, const void* second) noexcept nogil:
     return a.source - b.source
 
 
-cdef int sign_subtrees(Token* tokens, int length, int* upward, int* waiting) except -1:
+cdef int sign_subtrees(Token* tokens, int length, int* upward, int* waiting) except -1 nogil:
     """Fill in sizes and signatures, and list the tokens in `upward` with dependents before their heads."""
     cdef int i, head, count = 0
     for i in range(length):
@@ -91,7 +96,7 @@ cdef Constraints scheduled(Bag bag, words):
     return Constraints(bag.length, pairs, schedule, unpaired)
 
 
-cdef void obey_root_label(Token* tokens, int length, bint may_require) noexcept:
+cdef void obey_root_label(Token* tokens, int length, bint may_require) noexcept nogil:
     """Where no root is given, the one headless word that is labelled as a root is the root."""
     cdef int i, labelled = 0, count = 0
     for i in range(length):
@@ -103,7 +108,7 @@ cdef void obey_root_label(Token* tokens, int length, bint may_require) noexcept:
         tokens[labelled].head, tokens[labelled].optional = ROOT, False
 
 
-cdef void merge_roots(Token* tokens, int length) noexcept:
+cdef void merge_roots(Token* tokens, int length) noexcept nogil:
     cdef int i, main = -1
     for i in range(length):
         if tokens[i].head == ROOT:
@@ -115,29 +120,73 @@ cdef void merge_roots(Token* tokens, int length) noexcept:
             tokens[main].size += tokens[i].size
 
 
-cdef class Bag:
-    def __init__(self, words, Language language not None):
-        cdef Table table = as_table(words)
-        cdef int i, length = table.length
-        if not length:
+cdef Constraints marked(Bag bag):
+    cdef Token token
+    cdef int i
+    marks = []
+    for i in range(bag.length):
+        token = bag.tokens[i]
+        if mark_of(&bag.table.rows[token.source]):
+            marks.append((token.source, token.head, mark_of(&bag.table.rows[token.source]), i))
+    return Constraints(bag.length, pairs_of_marks([mark[1:] for mark in sorted(marks)]))
+
+
+cdef class Bag(Kernel):
+    def __init__(self, words, Language language not None, bint later=False):
+        cdef const Row* row
+        cdef bint is_marked = False, constrained = False
+        cdef int i
+        self.pool, self.language, self.table, self.constraints = Pool(), language, as_table(words), UNCONSTRAINED
+        if not self.table.length:
             raise ValueError("a bag needs a word")
-        self.pool = Pool()
-        self.language, self.table = language, table
-        self.unseen = []
-        self.tokens = <Token*>self.pool.alloc(length, 2 * sizeof(Token) + sizeof(Place) + 2 * sizeof(int))
-        cdef Token* unsorted = self.tokens + length
+        for i in range(self.table.length):
+            row = &self.table.rows[i]
+            is_marked, constrained = is_marked or mark_of(row), constrained | row.constrained
+            later = later and is_plain(row)
+        if not later or is_marked or constrained:
+            self.work(0)
+        if constrained or is_marked:
+            self.constraints = scheduled(self, words) if constrained else marked(self)
+
+    def __dealloc__(self):
+        free(self.tokens)
+
+    cdef bint work(self, long long work) except -1 nogil:
+        if self.length:
+            return True
+        cdef Token* unsorted = <Token*>cleared(self.table.length, sizeof(Token) + sizeof(Place) + 2 * sizeof(int))
+        try:
+            self.arrange(unsorted, self.read_tokens(unsorted))
+        finally:
+            free(unsorted)
+        return True
+
+    cdef int read_tokens(self, Token* unsorted) except -1 nogil:
+        """Fill in the tokens in the input's order, and return whether any is constrained."""
+        cdef bint constrained = False
+        cdef int i
+        for i in range(self.table.length):
+            unsorted[i].source, constrained = i, constrained | self.table.rows[i].constrained
+            if is_plain(&self.table.rows[i]):
+                read_plain(self, &self.table.rows[i], &unsorted[i])
+                continue
+            with gil:
+                if self.table.rows[i].has_choices:
+                    read_choices(self, self.table.made[i], &unsorted[i])
+                else:
+                    read_unit(self, &self.table.rows[i], &unsorted[i])
+        if constrained:
+            with gil:
+                sign_constraints(unsorted, self.table.words())
+        return constrained
+
+    cdef int arrange(self, Token* unsorted, bint constrained) except -1 nogil:
+        """Put the tokens in canonical order. After `unsorted` there is zeroed room for a Place and two ints each."""
+        cdef int i, length = self.table.length
         cdef Place* places = <Place*>(unsorted + length)
         cdef int* upward = <int*>(places + length)
         cdef int* position = upward + length
-        for i in range(length):
-            unsorted[i].source = i
-            if table.rows[i].has_choices:
-                read_choices(self, table.made[i], &unsorted[i])
-            else:
-                read_unit(self, &table.rows[i], &unsorted[i])
-        cdef bint constrained = first_constrained(table) is not None
-        if constrained:
-            sign_constraints(unsorted, words)
+        resize(&self.tokens, length, sizeof(Token))
         sign_subtrees(unsorted, length, upward, position)
         obey_root_label(unsorted, length, not constrained)  # positions may leave no room for one more word
         merge_roots(unsorted, length)
@@ -167,16 +216,9 @@ cdef class Bag:
             self.tokens[position[token.source]] = token[0]
         self.length = length
         self.share_structure()
-        if constrained:
-            self.constraints = scheduled(self, words)
-            return
-        marks = [  # Cython 3.1 mistranslates an assignment expression here.
-            (self.tokens[position[i]].head, mark_of(&table.rows[i]), position[i])
-            for i in range(length) if mark_of(&table.rows[i])
-        ]
-        self.constraints = Constraints(length, pairs_of_marks(marks)) if marks else UNCONSTRAINED
+        return 0
 
-    cdef void share_structure(self) noexcept:
+    cdef void share_structure(self) noexcept nogil:
         """Number the forms, and give each its token's place in the tree."""
         cdef Token* token
         cdef Token* form
@@ -271,6 +313,23 @@ cdef class Bag:
                 shares[place] += model.score(&context, edge_word(unit, 0)[part].word_id, &after)
                 context = after
         return [*shares, model.score(&context, END, &after)]
+
+    @property
+    def unseen(self):
+        """The input index, field and value of each given tag or label that the model never saw."""
+        cdef const Token* form
+        cdef int i, j
+        found = []
+        for i in range(self.length if self.has_unseen else 0):
+            for j in range(self.tokens[i].form_count):
+                form = &self.tokens[i].forms[j]
+                fields = [
+                    (UNSEEN_UPOS, "UPOS", string_of(form.given.upos)),
+                    (UNSEEN_XPOS, "XPOS", string_of(form.given.xpos)),
+                    (UNSEEN_LABEL, "label", string_of(form.given.label)),
+                ]
+                found += [(form.source, form.choice.index, *field) for field in fields if form.unseen & field[0]]
+        return [(index, name, value) for index, _, _, name, value in sorted(found)] if found else found
 
     @property
     def has_alternatives(self):

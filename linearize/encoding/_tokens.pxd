@@ -3,6 +3,8 @@ from linearize.core._word cimport Word
 from ._bag cimport Bag, Token
 
 
+cdef bint is_plain(const Row* row) noexcept nogil
+cdef void read_plain(Bag bag, const Row* row, Token* token) noexcept nogil
 cdef int read_unit(Bag bag, const Row* row, Token* token) except -1
 cdef int read_choices(Bag bag, Word word, Token* token) except -1
 

@@ -1,9 +1,10 @@
 """What engines and scorers are given for one sentence, and what they give back."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from linearize.core._table import picked_forms
+from linearize.core._table import Table, picked_forms, rearranged
 from linearize.core._word import arranged, picked
 from linearize.core.budget import Budget
 from linearize.core.options import Options
@@ -26,9 +27,9 @@ class Result(NamedTuple):
     def forms(self, words: Sequence[Word]) -> list[str]:
         return picked_forms(words, self.order, self.choices)
 
-    def chosen(self, words: Sequence[Word]) -> list[Word]:
+    def chosen(self, words: Sequence[Word]) -> Sequence[Word]:
         """The words that come out, in order, with their given heads renumbered."""
-        return arranged(words, self.order, self.choices)
+        return rearranged(words, self.order) if isinstance(words, Table) else arranged(words, self.order, self.choices)
 
 
 class Form(NamedTuple):
@@ -54,6 +55,7 @@ class Task(NamedTuple):
     spell: Callable[[Result, Sequence[Word]], list[str]] = Result.forms
     calibration: Any = None  # the `Calibration` that gives the results their confidence
     hint: Hint | None = None
+    margin: float = math.inf  # Orders that are further behind the best are not wanted, so an engine may leave them out.
 
     def forms(self) -> list[Form]:
         """Every form that may come out, in the order of a scorer's columns."""

@@ -5,8 +5,9 @@ from functools import cached_property, lru_cache
 
 from linearize.core.casing import cased_like
 from linearize.core.sentence import Word
+from linearize.finishing.forms._words import FULL_FORM
 from linearize.finishing.forms.tags import CACHED, TYPO, Tags
-from linearize.finishing.inflector import FULL_FORM, Inflector
+from linearize.finishing.inflector import Inflector
 from linearize.language._language import Language
 from .grammar import lexicon
 from .grammar.agreement import Agreement

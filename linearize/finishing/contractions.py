@@ -7,8 +7,11 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Self, TypeVar
 
+from linearize.core._table import word_at
 from linearize.core.sentence import Word
 
 K = TypeVar("K")
@@ -62,7 +65,7 @@ class Contractions:
     def learn_affixes(self, seen: Iterable[Contraction]) -> None:
         prefixes: dict[Forms, Counter[str]] = defaultdict(Counter)
         suffixes: dict[Forms, Counter[str]] = defaultdict(Counter)
-        hosts, tails = defaultdict(set), []
+        hosts, self.tails = defaultdict(set), list[tuple[str, str, Forms, str]]()
         for words, form, numbers, *_ in seen:
             at = self.find_stem(words)
             before, stem, after = tuple(words[:at]), unbound(words[at]), tuple(words[at + 1 :])
@@ -74,17 +77,17 @@ class Contractions:
             prefixes[before][form[:start]] += 1
             if after:
                 stem, tail = medial(stem), form[start:]
-                tails.append((stem, numbers[at], after, tail))
+                self.tails.append((stem, numbers[at], after, tail))
                 if tail.startswith(stem) and numbers[at] != "Plur":
                     suffixes[after][tail[len(stem) :]] += 1
         self.productive = {affix for affix, stems in hosts.items() if len(stems) >= MIN_HOSTS}
         self.prefixes, self.suffixes = commonest(prefixes), commonest(suffixes)
-        self.changes = self.learn_changes(tails)
 
-    def learn_changes(self, tails: Iterable[tuple[str, str, Forms, str]]) -> dict[Hashable, tuple[str, str]]:
+    @cached_property
+    def changes(self) -> dict[Hashable, tuple[str, str]]:
         """What the end of a stem becomes before a suffix."""
         changes: dict[Hashable, Counter[tuple[str, str]]] = defaultdict(Counter)
-        for stem, number, after, tail in tails:
+        for stem, number, after, tail in self.tails:
             if tail.endswith(suffix := self.suffix(after)):
                 changed = tail.removesuffix(suffix)
                 kept = max(size for size in range(len(stem) + 1) if changed.startswith(stem[:size]))
@@ -101,14 +104,21 @@ class Contractions:
     def suffix(self, after: Forms) -> str:
         return self.suffixes.get(after, "".join(map(unbound, after)))
 
-    def allows(self, left: Word, right: Word) -> bool:
-        """Whether the two words may contract.
+    def barred(self, words: Sequence[Word], forms: Sequence[str]) -> set[int]:
+        """The indices of the words that may not contract with the next."""
+        small = [*map(str.lower, forms)]
+        if self.fusing.isdisjoint(small) and self.irregular.keys().isdisjoint(pairwise(small)):
+            return set()
+        return {index for index, pair in enumerate(pairwise(small)) if not self.allows(pair, words, index + 1)}
+
+    def allows(self, pair: Forms, words: Sequence[Word], second: int) -> bool:
+        """Whether a pair of lower-cased forms may contract. `second` is the index of its second word.
 
         French `à` does with the article `le`, but not with the pronoun, nor with `l'`.
         """
-        pair = lowered([left, right])
         if pair in self.irregular:
-            return right.upos is None or not self.tags[pair].isdisjoint({right.upos, None})
+            upos = word_at(words, second).upos
+            return upos is None or not self.tags[pair].isdisjoint({upos, None})
         return self.fusing.isdisjoint(pair) or not self.productive.isdisjoint(pair)
 
     def spell(self, words: Sequence[Word]) -> str:
@@ -132,7 +142,7 @@ class Contractions:
 
 
 def lowered(words: Sequence[Word]) -> Forms:
-    return tuple(word.form.lower() for word in words)
+    return tuple([word.form.lower() for word in words])
 
 
 def list_numbers(words: Sequence[Word]) -> Forms:
@@ -156,4 +166,4 @@ def medial(stem: str) -> str:
 
 
 def commonest(counts: Mapping[K, Counter[V]]) -> dict[K, V]:
-    return {key: each.most_common(1)[0][0] for key, each in counts.items()}
+    return {key: max(each, key=each.__getitem__) for key, each in counts.items()}

@@ -2,38 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import replace
 from itertools import chain
 from typing import Any, Self
 
 from linearize.core.casing import cased_as, with_capital
 from linearize.core.sentence import Sentence, Spaced, Word
-from linearize.english.grammar.lexicon import MEASURES
 from linearize.scoring._classifier import classify
 from linearize.scoring._weights import Weights
 from linearize.treebank.trees import sampled
 from . import elision
+from ._conventions import PENN_MARKS
+from ._gaps import Gaps, describe_pair, list_pairs
+from ._spacing import Spacing, as_mark, list_tokens
 from .base import Example, Finisher, fit
-from .capitals import tree_starts
 from .contractions import Contraction, Contractions, lowered, unbound
-from .conventions import PENN_MARKS, WITHOUT_SPACES, is_measure_mark, is_word, list_leanings, usual_spaces, without_penn
-from .gaps import (
-    CONTRACTED,
-    GAPS,
-    SPACE,
-    TIGHT,
-    describe_pair,
-    describer,
-    list_pairs,
-    marks_spaces,
-    read_gaps,
-    text_of,
-    with_whole_words,
-)
+from .gaps import GAPS, SPACE, TIGHT, marks_spaces, read_gaps, text_of, with_whole_words
 
 MIN_SIGHTINGS = 3  # A mark must occur this often for the treebank's spacing to override the default rules.
 MIN_PENN_SHARE = 0.05
-UNSPACED_SCRIPT = "script"  # In the table of marks, this entry stands for all words in scripts without spaces.
 
 
 class Detokenizer(Finisher):
@@ -54,7 +40,7 @@ class Detokenizer(Finisher):
             tables = {"contractions": rows, "elisions": {}, "marks": [], "spaced": True}
         self.contractions = Contractions([Contraction(*row) for row in tables["contractions"]])
         self.elisions = {full: elision.Elision(*map(str, row)) for full, row in tables["elisions"].items()}
-        self.marks, self.knows_spaces = {None, *tables["marks"]}, bool(tables["spaced"])
+        self.spacing = Spacing(tables["marks"], self.contractions, bool(tables["spaced"]))
 
     @classmethod
     def train(cls, sentences: Sequence[Sentence]) -> Self:
@@ -82,67 +68,22 @@ class Detokenizer(Finisher):
     def gap_examples(
         cls, words: Sequence[Word], gaps: Sequence[str], beside: Set[str] = frozenset()
     ) -> Iterator[Example]:
-        describe_gap = describer(words, gaps, cls.version)
-        for index, (pair, gap) in enumerate(zip(list_pairs(words), gaps, strict=False)):
+        described, pairs = Gaps(words, cls.version), list_pairs([word.form for word in words])
+        for index, (pair, gap) in enumerate(zip(pairs, gaps, strict=False)):
             if not beside or not beside.isdisjoint(pair[:2]):
-                yield Example(describe_gap(index), GAPS, gap)
+                yield Example(described.describe(index, gaps[index - 1] if index else None), GAPS, gap)
                 yield Example(describe_pair(*pair), GAPS, gap)
 
     def space_out(self, words: Sequence[Word]) -> list[Spaced]:
         if self.elisions:
             words = elision.elide(words, self.elisions, self.weights)
-        gaps: list[str] = []
-        allowed = [GAPS] * len(words) if self.is_first_version else self.list_allowed(words)
-        describe_gap = describer(words, gaps, self.weights.version)
-        for index, outcomes in zip(range(len(words) - 1), allowed, strict=False):
-            gaps.append(classify(self.weights, describe_gap(index), outcomes) if len(outcomes) > 1 else outcomes[0])
-        tokens, start, written = [], 0, self.with_usual_marks(words)
-        for end, gap in enumerate([*gaps, SPACE], 1):
-            if gap != CONTRACTED:
-                tokens.append(Spaced(start, end, self.contract(written[start:end]), gap == SPACE))
-                start = end
-        return tokens
+        allowed = [GAPS] * len(words) if self.is_first_version else self.spacing.list_allowed(words)
+        gaps = Gaps(words, self.weights.version).decide(self.weights, allowed)
+        spells_all = self.is_first_version or self.contractions.marks_cuts
+        return list_tokens(self.with_usual_marks(words), gaps, self.contract, spells_all)
 
     def with_usual_marks(self, words: Sequence[Word]) -> Sequence[Word]:
-        """Replace Penn Treebank spellings with those of ordinary text, which the engines know."""
-        if self.is_first_version:
-            return words
-        is_quoted = any(word.form == "'" for word in words)  # backticks are Penn's only if a quote closes them
-        return [
-            word if word.choices or word.form in self.marks or (word.form == "`" and not is_quoted) else respelt(word)
-            for word in words
-        ]
-
-    def list_allowed(self, words: Sequence[Word]) -> Iterator[Sequence[str]]:
-        """The outcomes allowed for each gap.
-
-        The default rules decide at the start of a sentence, beside a mark that the treebank lacks, and between words
-        that may not contract.
-        """
-        forms = [word.form for word in words]
-        is_unseen = [as_mark(form) not in self.marks for form in forms]
-        starts = tree_starts(words)
-        for index, space in enumerate(usual_spaces(forms, list_leanings(forms))):
-            left, right = words[index : index + 2]
-            may_contract = self.contractions.allows(left, right)
-            has_letters = (left.form[-1] + right.form[0]).isalnum()
-            usual = [SPACE if space else TIGHT]
-            if is_inner_hyphen(words, index) or is_inner_hyphen(words, index + 1):
-                yield [TIGHT]
-            elif (
-                index + 1 in starts
-                or (left.form in ".!?" and right.form.istitle())
-                or is_unseen[index]
-                or is_unseen[index + 1]
-                or (has_letters and not may_contract)
-                or (left.form == "," and right.form[0].isalpha())
-                or (left.form[-1].isdigit() and right.form.lower() in MEASURES)
-                or is_measure_mark(forms, index)
-                or is_measure_mark(forms, index + 1)
-            ):  # The first two conditions find the start of a new sentence.
-                yield usual
-            else:
-                yield ([SPACE, TIGHT] if self.knows_spaces else usual) + [CONTRACTED] * may_contract
+        return words if self.is_first_version else self.spacing.with_usual_marks(words)
 
     def join(self, left: str, right: str, left_is_odd: bool, right_is_odd: bool) -> str | None:
         """The two forms joined, or None if a space separates them.
@@ -171,19 +112,6 @@ class Detokenizer(Finisher):
         return with_capital(form) if joined[0].isupper() else form
 
 
-def is_inner_hyphen(words: Sequence[Word], index: int) -> bool:
-    """Whether the word is tagged as a hyphen, and joins a modifier to its head: well-known."""
-    if words[index].xpos != "HYPH" or not 0 < index < len(words) - 1:
-        return False
-    left, right = words[index - 1], words[index + 1]
-    return left.head == index + 2 and left.form.isalnum() and right.form.isalnum() and right.upos != "PROPN"
-
-
-def respelt(word: Word) -> Word:
-    form = without_penn(word.form)
-    return word if form == word.form else replace(word, form=form, lemma=word.lemma and without_penn(word.lemma))
-
-
 def list_marks(sentences: Sequence[Sentence]) -> list[str]:
     """The marks whose spacing the treebank shows.
 
@@ -196,10 +124,3 @@ def list_marks(sentences: Sequence[Sentence]) -> list[str]:
         if not is_marked or penn[1:-1].isalpha() or counts[penn] < MIN_PENN_SHARE * counts[usual]:
             del counts[penn]
     return sorted(mark for mark, count in counts.items() if mark and count >= MIN_SIGHTINGS)
-
-
-def as_mark(form: str) -> str | None:
-    """The entry that the table of marks needs for learnt spacing to apply to this form; None for a plain word."""
-    if form in PENN_MARKS or not is_word(form):
-        return form
-    return UNSPACED_SCRIPT if WITHOUT_SPACES.search(form) else None

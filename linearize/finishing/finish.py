@@ -1,18 +1,19 @@
 """What the options `inflect` and `detokenize` do before and after a search."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from linearize.core._word import with_form
-from linearize.core.sentence import Ordering, Sentence, Word, spaced_text
+from linearize.core._table import Table, forms_of, rearranged, with_forms
+from linearize.core.sentence import Sentence, Spaced, Word
 from linearize.encoding.task import Result
 from linearize.language._language import Language
 
 if TYPE_CHECKING:
     from .detokenizer import Detokenizer
     from .inflector import Inflector
+
+Build = Callable[[], Sequence[Word]]
 
 
 class Finish(NamedTuple):
@@ -22,21 +23,21 @@ class Finish(NamedTuple):
 
     def prepare(self, sentence: Sentence) -> Sequence[Word]:
         """The words for the engine to order."""
-        words = self.inflector.out_of_context(sentence.words, self.language.share) if self.inflector else sentence.rows
+        words = self.inflector.out_of_context(sentence.rows, self.language.share) if self.inflector else sentence.rows
         return self.detokenizer.with_usual_marks(words) if self.detokenizer else words
 
     def forms(self, sentence: Sentence, result: Result, prepared: Sequence[Word]) -> list[str]:
         """The forms that a result is written with."""
         if self.inflector is None:
             return result.forms(prepared)
-        words, may_contract = sentence.words, not sentence.markup.has_forms
-        given = [words[index] for index in result.order]
-        return [word.form for word in self.inflector.in_context(result.chosen(prepared), given, may_contract)]
+        rows, order, may_contract = sentence.rows, result.order, not sentence.markup.has_forms
+        given = rearranged(rows, order) if isinstance(rows, Table) else [rows[index] for index in order]
+        return forms_of(self.inflector.in_context(result.chosen(prepared), given, may_contract))
 
-    def apply(self, ordering: Ordering, forms: list[str]) -> Ordering:
-        if self.inflector is None and self.detokenizer is None:
-            return ordering
-        words = [with_form(word, form) for word, form in zip(ordering.words, forms, strict=True)]
-        spacing = self.detokenizer.space_out(words) if self.detokenizer else ()
-        text = spaced_text(spacing) if spacing else ordering.text
-        return replace(ordering, text=text, build_words=partial(tuple, words), spacing=spacing)
+    def apply(self, build: Build, forms: list[str] | None) -> tuple[Build, Sequence[Spaced]]:
+        """What builds the finished words, and their spacing. Only the detokenizer needs the tree at once."""
+        finished: Build = (lambda: with_forms(build(), forms)) if forms else build
+        if self.detokenizer is None:
+            return finished, ()
+        words = finished()
+        return partial(tuple, words), self.detokenizer.space_out(words)

@@ -6,22 +6,24 @@ Where there are several forms, a classifier chooses by the neighbouring words.
 
 import json
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, Self
 
-from linearize.core._word import with_form
+from linearize.core._table import forms_of, is_inflected, with_forms, word_at
+from linearize.core._word import changed
 from linearize.core.casing import cased_as, dotted_lower
-from linearize.core.sentence import Word, is_inflected
+from linearize.core.sentence import Word
 from linearize.english.grammar.agreement import settled
 from linearize.english.grammar.spelling import ruled_form
-from linearize.scoring._classifier import classify, hash_features
+from linearize.scoring._classifier import classify
 from linearize.scoring._weights import Weights
 from linearize.storage.model_file import Part, as_array
 from linearize.treebank.trees import Tree, sampled
+from ._conventions import is_word
 from .base import Example, Finisher, fit
 from .capitals import with_capitals, with_first_capital
-from .conventions import is_word
+from .forms._neighbours import CLITIC_MARKS, MAX_SILENT, describe, is_clitic
+from .forms._words import FULL_FORM, WordCache, find_bare, is_text, list_inflected, written
 from .forms.agreement import Agreement
 from .forms.given import GivenForms, plain
 from .forms.learning import learn_tables
@@ -29,15 +31,9 @@ from .forms.lexicon import Lexicon
 from .forms.resolver import AgreementResolver
 from .forms.sounds import Sounds, learn_sound_forms
 from .forms.speller import Speller
-from .forms.suffixes import last_vowel, starts_with_vowel
 from .forms.tags import CACHED, TYPO, Tags, as_key, features, listed, tags_of
 from .forms.tagset import Tagset
 
-CLITIC_MARKS = ("'", "\N{RIGHT SINGLE QUOTATION MARK}")
-FULL_FORM = "Contracted=No"  # In a word's MISC column, this asks for the uncontracted form.
-MAX_SILENT = 3  # This many marks, such as quotes, are skipped to find the next word's first sound.
-SILENT = 'h"«“(['  # These characters are often not pronounced.
-RECALLED = 20  # A contraction among this many preceding words makes another one likelier.
 REPEATS = 2  # The classifier has few training examples, so each is used this many times.
 GIVEN_LEAD = 4  # The classifier must prefer another form by this margin to replace the form in the input.
 ENGLISH_LEMMAS = ("the", "be", "have", "and", "of")  # A treebank with all of these gets the rules of English.
@@ -55,6 +51,7 @@ class Inflector(Finisher):
         super().__init__(tables, weights)
         self.capitalises, self.dotted = bool(tables["capitalises"]), bool(tables.get("dotted"))
         self.lower = dotted_lower if self.dotted else str.lower
+        self.key = lru_cache(CACHED)(partial(as_key, dotted=self.dotted))
         self.capitals = {self.key(lemma): lemma for lemma in tables.get("capitals", ())}
         self.composer, self.speller = composer, Speller(tables, composer or weights)
         self.sounds = Sounds(tables.get("onsets", {}), tables.get("sound forms", ()))
@@ -64,7 +61,8 @@ class Inflector(Finisher):
             self.resolver = AgreementResolver(tagset, Agreement(tables["agreement"]), self.key)
         self.spell = lru_cache(CACHED)(self.speller.forms if self.resolver else table.first_version)
         self.is_english = bool(self.resolver) and all(lemma in table.tags_of for lemma in ENGLISH_LEMMAS)
-        self.given = GivenForms(self.speller, self.spell)
+        self.given, self.rivals = GivenForms(self.speller, self.spell), WordCache(self.find_rivals)
+        self.first_forms = lru_cache(lambda *how: WordCache(lambda word, tags: self.first_form(word, tags, *how)))
 
     def pack(self) -> Part:
         arrays = {COMPOSER + key: array for key, array in self.composer.pack().items()} if self.composer else {}
@@ -108,32 +106,35 @@ class Inflector(Finisher):
         for index, (word, outcomes) in enumerate(zip(tree, candidates, strict=True)):
             if len(outcomes) > 1 and (form := self.lower(word.form)) in outcomes:
                 if only is None or index in only:
-                    yield Example(self.describe(tree, forms, index), outcomes, form)
+                    yield Example(self.describe(tree, forms, index, word.lemma or ""), outcomes, form)
                 forms[index] = form
 
-    def inflect(self, words: Sequence[Word], share: Callable[[str], float], may_contract: bool = False) -> list[Word]:
+    def inflect(
+        self, words: Sequence[Word], share: Callable[[str], float], may_contract: bool = False
+    ) -> Sequence[Word]:
         """Inflect words that are already in their final order."""
         return self.in_context(self.out_of_context(words, share), words, may_contract)
 
-    def out_of_context(self, words: Sequence[Word], share: Callable[[str], float]) -> list[Word]:
+    def out_of_context(self, words: Sequence[Word], share: Callable[[str], float]) -> Sequence[Word]:
         """The likeliest forms, by which to order the words. `share` gives a form's frequency in the model's text."""
-        in_text, tags = is_text(words), self.tags(ruled := self.with_rules(words))
-        forms = [self.first_form(*each, in_text, share) for each in zip(ruled, tags, strict=True)]
-        changed = [index for index, word in enumerate(words) if forms[index].lower() != word.form.lower()]
+        in_text, ruled = is_text(words), self.with_rules(words)
+        forms = self.first_forms(in_text, share).map(ruled, self.tags(ruled))
         # Writers often go against agreement, as in "the team are". It is enforced only where something was edited.
-        if in_text and all(self.fits_alone(words[index], share) for index in changed):
-            for index in changed:
-                forms[index] = words[index].form
-        return [written(word, form) if is_inflected(word) else word for word, form in zip(words, forms, strict=True)]
+        if in_text and forms != (own := forms_of(words)):
+            others = [index for index, form in enumerate(forms) if form.lower() != own[index].lower()]
+            if all(self.fits_alone(word_at(words, index), share) for index in others):
+                for index in others:
+                    forms[index] = own[index]
+        return written(words, forms)
 
     def with_rules(self, words: Sequence[Word]) -> Sequence[Word]:
-        return settled(words) if self.is_english else words
+        return settled(words, bare) if self.is_english and (bare := find_bare(words)) else words
 
     def fits_alone(self, word: Word, share: Callable[[str], float]) -> bool:
         """Whether the word's form suits its own tags and features, regardless of agreement."""
         if self.given.is_seen(self.key(word.form), self.key(word.lemma or ""), tags_of(word)):
             return True
-        return self.first_form(word, self.tags([replace(word, head=None)])[0], True, share) == word.form
+        return self.first_form(word, self.tags([changed(word, head=None)])[0], True, share) == word.form
 
     def first_form(self, word: Word, tags: Tags, in_text: bool, share: Callable[[str], float]) -> str:
         """The given form if it is right, and else the likeliest."""
@@ -151,34 +152,39 @@ class Inflector(Finisher):
             is_right = is_right or self.given.is_inflected_lemma(lemma, tags, in_text, share)
         return word.form if is_right else self.cased(best, word)
 
-    def in_context(self, words: Sequence[Word], given: Sequence[Word], may_contract: bool = False) -> list[Word]:
+    def in_context(self, words: Sequence[Word], given: Sequence[Word], may_contract: bool = False) -> Sequence[Word]:
         """Choose the final forms of ordered words, starting from those of `out_of_context`.
 
         `given` has the same words as they were in the input.
         """
-        forms, is_open, in_text = [word.form for word in words], list(map(is_inflected, given)), is_text(given)
-        small = list(map(self.lower, forms))
-        ruled = self.with_rules([with_form(*each) for each in zip(words, (word.form for word in given), strict=True)])
-        ruled = [with_form(*each) for each in zip(ruled, forms, strict=True)]
-        for index, (word, tags) in enumerate(zip(ruled, self.tags(ruled), strict=True)):
-            if not is_open[index] or not word.lemma:
+        forms, as_given, is_open, in_text = forms_of(words), forms_of(given), list_inflected(given), is_text(given)
+        small, ruled = list(map(self.lower, forms)), with_forms(self.with_rules(with_forms(words, as_given)), forms)
+        tags = self.tags(ruled)
+        for index, outcomes in enumerate(self.rivals.map(ruled, tags)):
+            if not outcomes or not is_open[index]:
                 continue
-            outcomes, own = self.candidates(word, tags), small[index]
-            is_kept = in_text and forms[index] == given[index].form
-            if by_sound := self.sounds.forms.get((tags[0], outcomes[0])):
+            lemma, own = word_at(ruled, index).lemma or "", small[index]
+            is_kept = in_text and forms[index] == as_given[index]
+            if by_sound := self.sounds.forms.get((tags[index][0], outcomes[0])):
                 # An initialism may be read as a word or as letters, so the given form before it stays.
                 if not (is_kept and "".join(forms[index + 1 : index + 2])[:2].isupper()):
                     small[index] = by_sound.get(self.onset_after(forms, index) or "", outcomes[0])
-            elif len(outcomes) > 1 and (not is_kept or depends_on_context(own, self.key(word.lemma), outcomes)):
-                if not may_contract and not is_clitic(word.lemma):
+            elif not is_kept or depends_on_context(own, self.key(lemma), outcomes):
+                if not may_contract and not is_clitic(lemma):
                     outcomes = [form for form in outcomes if not is_clitic(form)] or outcomes
-                leads = [GIVEN_LEAD * (is_kept and plain(form) == plain(own)) for form in outcomes]
-                small[index] = classify(self.weights, self.describe(words, small, index), outcomes, leads=leads)
+                leads = [GIVEN_LEAD * (plain(form) == plain(own)) for form in outcomes] if is_kept else None
+                facts = self.describe(words, small, index, lemma)
+                small[index] = classify(self.weights, facts, outcomes, leads=leads)
             if small[index] != own and not (is_kept and plain(small[index]) == plain(own)):
-                forms[index] = self.cased(small[index], given[index])
+                forms[index] = self.cased(small[index], word_at(given, index))
         if self.capitalises and forms:
             forms = with_capitals(words, given, forms, is_open, self.dotted)
-        return [word if form == word.form else with_form(word, form) for word, form in zip(words, forms, strict=True)]
+        return with_forms(words, forms)
+
+    def find_rivals(self, word: Word, tags: Tags) -> list[str]:
+        """The word's candidates if its neighbours have a say, and else none."""
+        forms = self.candidates(word, tags) if word.lemma else []
+        return forms if len(forms) > 1 or (forms and (tags[0], forms[0]) in self.sounds.forms) else []
 
     def with_first_capital(self, forms: Sequence[str]) -> list[str]:
         """Capitalise the first word even if it has no lemma to inflect, as with an inserted word."""
@@ -226,61 +232,13 @@ class Inflector(Finisher):
             lemma = self.capitals.get(lemma, lemma)
         return form if lemma.islower() else cased_as(form, lemma, self.lower)
 
-    def key(self, text: str) -> str:
-        return as_key(text, self.dotted)
-
     def onset_after(self, forms: Sequence[str], index: int) -> str | None:
         return next(filter(None, map(self.sounds.onset, forms[index + 1 : index + 2 + MAX_SILENT])), None)
 
-    def describe(self, words: Sequence[Word], forms: Sequence[str], index: int) -> bytes:
-        word, outside = words[index], Word()
-        before, after = words[index - 1] if index else outside, words[index + 1] if index + 1 < len(words) else outside
-        left, right = forms[index - 1] if index else "", forms[index + 1] if index + 1 < len(words) else ""
-        head = words[word.head - 1] if word.head else outside
-        facts: list[tuple[Any, ...]] = [
-            (self.key(word.lemma or ""), word.upos, word.xpos, word.feats),
-            (word.label,),
-            (left,),
-            (left[-1:],),
-            (before.upos, before.xpos),
-            (right,),
-            (right[:1],),
-            (right[:2],),
-            (right[:3],),
-            (after.upos, after.xpos),
-            (after.feats,),
-            (left, after.upos),
-            (left, right),
-            (head.lemma,),
-            (head.upos, head.feats, word.label),
-            (left, forms[index - 2] if index > 1 else ""),
-        ]
-        if self.weights.version > 1:
-            facts += [(last_vowel(left),), (last_vowel(left), left[-1:]), (before.label, word.label)]
-            spoken = next(filter(None, (form.lstrip(SILENT) for form in forms[index + 1 : index + 2 + MAX_SILENT])), "")
-            facts += [(starts_with_vowel(right),), (starts_with_vowel(right), word.upos)]
-            facts += [(starts_with_vowel(spoken),), (starts_with_vowel(spoken), after.upos)]
-            facts += [(word.lemma, left), (word.lemma, before.upos), (word.lemma, right), (head.xpos, word.label)]
-            is_informal = any(map(is_clitic, forms[max(0, index - RECALLED) : index]))
-            facts += [(is_informal,), (len(words).bit_length(),), (forms[-1],), (index == 1, left)]
-        return hash_features(facts)
-
-
-def is_clitic(form: str) -> bool:
-    return form[:1] in CLITIC_MARKS or form[-2:-1] in CLITIC_MARKS
+    def describe(self, words: Sequence[Word], forms: list[str], index: int, lemma: str) -> bytes:
+        return describe(words, forms, index, self.key(lemma), self.weights.version)
 
 
 def depends_on_context(form: str, lemma: str, outcomes: Sequence[str]) -> bool:
     """Whether new neighbours may make the form wrong, as with `le` and `l'`. Other variants are the author's choice."""
     return (plain(form) == plain(lemma) or form.endswith(CLITIC_MARKS)) and plain(form) in map(plain, outcomes)
-
-
-def written(word: Word, form: str) -> Word:
-    if word.phrase_head:
-        return replace(word, form=form, phrase_head=None)
-    return word if form == word.form else with_form(word, form)
-
-
-def is_text(words: Sequence[Word]) -> bool:
-    """Whether the words have forms of their own, and not just their lemmas."""
-    return any(word.form != word.lemma for word in words if is_inflected(word))

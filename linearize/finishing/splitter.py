@@ -20,7 +20,7 @@ from linearize.core.lazy import clock
 from linearize.core.sentence import Ordering, Piece, Spaced, Span, Word, spaced_text
 from linearize.core.writing import CLOSERS, QUOTES, SENTENCE_ENDS, SINGLE_QUOTES, composed
 from linearize.formats.raw import LINK, find_pieces, find_tokens
-from .conventions import FREE, LEFT, RIGHT, WITHOUT_SPACES, list_leanings, usual_spaces
+from ._conventions import FREE, LEFT, RIGHT, WITHOUT_SPACES, list_leanings, usual_spaces
 from .detokenizer import Detokenizer
 
 # Other spellings that a treebank may use for each mark.
@@ -184,7 +184,7 @@ class Splitter:
 
         return replace(ordering, text=spaced_text(spacing), build_words=build_words, spacing=spacing)
 
-    def space_out(self, forms: Sequence[str]) -> list[Spaced]:
+    def space_out(self, forms: list[str]) -> list[Spaced]:
         """Space raw tokens that are in any order. Words keep their typed spelling, so they are not contracted."""
         leanings = list_leanings(forms)
         leanings = [FREE if self.stands_apart(*each) else each[1] for each in zip(forms, leanings, strict=True)]
@@ -199,7 +199,7 @@ class Splitter:
         now opens.
         """
         line, spans = split.line, split.spans
-        before, after = self.space_out(forms), self.space_out([forms[index] for index in order])
+        before, after = self.space_out([*forms]), self.space_out([forms[index] for index in order])
         pieces = [line[: spans[0][0]]]
         for (left, right), token in zip(pairwise(order), after, strict=False):
             stays = right == left + 1 and token.space_after == before[left].space_after

@@ -13,6 +13,7 @@ from linearize.core.sentence import Ordering, Sentence, failed
 from linearize.core.stream import Read, SentenceStream
 from linearize.storage.files import STANDARD_STREAM, FilePath, source_name, write_texts
 from linearize.storage.lines import check_encoding, check_lines, read_batches
+from ._columns import Block
 from .base import Reader, Record
 from .detection import GUESSED_TEXT, detect, format_by_content
 from .registry import LINE_FORMATS, READERS, WRITERS, find, format_by_name, list_renderer, output_format
@@ -65,6 +66,7 @@ def from_conllu(text: str) -> Sentence | str:
     (first, rows), *others = chain.from_iterable(READERS["conllu"].split([lines]))
     if others:
         raise input_error("<string>", others[0][0], "this CoNLL-U has several sentences; give one, or use `read`")
+    check_lines([*rows], "<string>", first)
     return READERS["conllu"].parse(rows, "<string>", first) or text
 
 
@@ -149,7 +151,7 @@ def open_records(
 
 
 def checked(record: Record, source: str) -> Record:
-    check_lines(record[1], source, record[0])
+    check_lines([*record[1]], source, record[0])
     return record
 
 
@@ -157,7 +159,7 @@ def parse(reader: Reader, record: Record, source: str) -> tuple[Sentence | Input
     """The sentence or its error, and the record's lines as they came."""
     first, lines = record
     try:
-        content = check_lines(lines, source, first)
+        content = (isinstance(lines, Block) and lines.content) or check_lines([*lines], source, first)
         return reader.parse(lines, source, first), content
     except InputError as error:
         with suppress(UnicodeEncodeError):  # The mark of a line that is past the limit has no bytes.

@@ -8,10 +8,16 @@ DECLARED_COLUMNS: re.Pattern[str]
 SENT_ID: re.Pattern[str]
 NOT_A_WORD: re.Pattern[str]
 
-def split_blocks(batches: Iterable[list[str]], comments_wait: bool = True) -> Iterator[list[tuple[int, list[str]]]]: ...
+class Block(Iterable[str]):
+    content: bytes | None
+    may_be_of_task: bool
+    def __init__(self, lines: list[str]) -> None: ...
+    def __iter__(self) -> Iterator[str]: ...
+
+def split_blocks(batches: Iterable[list[str]], comments_wait: bool = True) -> Iterator[list[tuple[int, Block]]]: ...
 def write_rows(words: Sequence[Word], deps: Sequence[str]) -> str: ...
 def parse_block(
-    lines: list[str],
+    block: Block,
     source: str,
     first: int,
     widths: Sequence[int] = ...,

@@ -1,20 +1,24 @@
 """Reading and writing formats that have a row for each word and a blank line after each sentence.
 
-split_blocks() cuts lines into sentences without parsing them, so that a bad one spoils no other. Then:
+split_blocks() cuts lines into sentences without judging them, so that a bad one spoils no other. It finds the columns
+of all their tidy rows without the GIL, which leaves only comments and unusual rows to Python:
 
-    parse_block(["# sent_id = a", "1 Hi _ _ _ _ 0 root _ _"], "file", first=1)  # Sentence("Hi", id="a")
+    parse_block(Block(["# sent_id = a", "1 Hi _ _ _ _ 0 root _ _"]), "file", first=1)  # Sentence("Hi", id="a")
 """
 
 from cpython.bytearray cimport PyByteArray_Resize
-from libc.string cimport memcpy
+from libc.stdlib cimport free
+from libc.string cimport memchr, memcmp, memcpy
 
-from linearize.core._memory cimport NONE
+from linearize.core._kernel cimport Kernel
+from linearize.core._memory cimport NONE, resize
 from linearize.core._table cimport Row, Table, as_table, empty_table, word_of
 from linearize.core._text cimport Text, has_space, skip, string_of, text_of, up_to
 from linearize.core._word cimport Word
 
 import re
 
+from linearize.core._kernel import Series
 from linearize.core._word import split_phrase
 from linearize.core.errors import InputError, LayoutError, input_error
 from linearize.storage.lines import MAX_LINE, MAX_LINES, OVERLONG
@@ -26,7 +30,9 @@ cdef enum:
 
 COLUMNS = WIDTH
 cdef str ENDS = " \t" + NO_BREAKS  # of a line, that are passed over
-cdef Text TAB = Text(b"\t", 1), INPUT_ID = Text(b"InputId=", 8)
+cdef Text TAB = Text(b"\t", 1), INPUT_ID = Text(b"InputId=", 8), OUTPUT = Text(b"Output", 6)
+cdef str USUAL_ID = "# sent_id = "
+cdef Text LIN = Text(b"lin=", 4), ORIGINAL_ID = Text(b"original_id=", 12)
 PHRASE_HEAD, POSITION, BEFORE = "PhraseHead=", "OutputPosition=", "OutputBefore="
 PLACE, NUMBERS = re.compile(r"[-+]?[0-9]{1,8}"), re.compile(r"[0-9]{1,8}( *, *[0-9]{1,8})*")
 DECLARED_COLUMNS = re.compile(r"#\s*global\.columns")
@@ -35,8 +41,80 @@ SENT_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)")
 NOT_A_WORD = re.compile(r"([0-9]{1,8})([-.])([0-9]{1,8})")  # a range or an empty node
 
 
+cdef struct Line:
+    Text text, deps
+    int id  # of a tidy row that says no more than `row` does; else 0
+    Row row
+    bint is_word  # once it is parsed
+
+
+cdef class Block(Kernel):
+    """A sentence's lines. To Python it is an iterable of them."""
+
+    cdef readonly bytes content  # in UTF-8; None if the lines are not text
+    cdef readonly bint may_be_of_task  # whether a row may have a feature of the surface realisation task
+    cdef list faulty  # the lines, if they are not text
+    cdef Text text
+    cdef Line* lines
+    cdef int count
+
+    def __init__(self, list lines not None):
+        self.count = len(lines)
+        try:
+            self.content = "\n".join(lines).encode()
+            self.text = Text(self.content, len(self.content))
+        except UnicodeEncodeError:
+            pass
+        if self.content is None or memchr(self.text.start, 0, self.text.size):
+            self.content, self.faulty, self.count = None, lines, 0
+
+    def __dealloc__(self):
+        free(self.lines)
+
+    def __iter__(self):
+        return iter(self.faulty or self.content.decode().split("\n"))
+
+    cdef bint work(self, long long work) except -1 nogil:
+        cdef Text rest = self.text
+        cdef int index
+        if self.lines == NULL:
+            resize(&self.lines, self.count, sizeof(Line))
+            for index in range(self.count):
+                rest = skip(rest, read_line(rest, &self.lines[index]) + 1)
+            self.may_be_of_task = contains(self.text, LIN) or contains(self.text, ORIGINAL_ID)
+        return True
+
+
+cdef Py_ssize_t read_line(Text rest, Line* line) noexcept nogil:
+    """Return the line's size. One that ends in another character than ASCII's may end in a no-break space."""
+    cdef const char* end = <const char*>memchr(rest.start, ord("\n"), rest.size)
+    cdef Text[WIDTH] cut
+    line.text, line.id = Text(rest.start, end - rest.start if end else rest.size), 0
+    if cut_row(line.text, cut) and not line.text.start[line.text.size - 1] & 0x80 and read_row(cut, &line.row):
+        if not has_space(cut[FORM]) and not contains(cut[MISC], OUTPUT):
+            line.id, line.deps = read_number(cut[ID]), cut[DEPS]
+    return line.text.size
+
+
+cdef bint contains(Text text, Text part) noexcept nogil:
+    """Look for the part's last character first, as that is the rare one."""
+    cdef const char* last = text.start + part.size - 1
+    cdef const char* end = text.start + text.size
+    while last < end:
+        last = <const char*>memchr(last, part.start[part.size - 1], end - last)
+        if last == NULL or not memcmp(last - (part.size - 1), part.start, part.size):
+            return last != NULL
+        last += 1
+    return False
+
+
+cdef list cut_up(list records):
+    Series([block for _, block in records]).advance(0)
+    return records
+
+
 def split_blocks(batches, bint comments_wait=True):
-    """For each batch of lines, the blocks that it completes: a first line's number and the lines.
+    """For each batch of lines, the blocks that it completes: a first line's number and the Block.
 
     With `comments_wait`, comments that stand alone join the next block.
     """
@@ -51,7 +129,7 @@ def split_blocks(batches, bint comments_wait=True):
             if not line or line.isspace():
                 if has_rows or not comments_wait:
                     if block:
-                        found.append((first, block))
+                        found.append((first, Block(block)))
                     block, size, has_rows, refused = [], 0, False, False
                 elif block and len(block) < max_lines:
                     block.append("")
@@ -61,18 +139,18 @@ def split_blocks(batches, bint comments_wait=True):
                 size += len(line)
                 has_rows = has_rows or line[0] != "#"
                 if size > max_size or len(block) > max_lines or line is OVERLONG:
-                    found.append((first, [OVERLONG]))
+                    found.append((first, Block([OVERLONG])))
                     block, has_rows, refused = [], True, True
-        yield found
+        yield cut_up(found)
     if block:
-        yield [(first, block)]
+        yield cut_up([(first, Block(block))])
 
 
-cdef inline Text given(Text column) noexcept:
+cdef inline Text given(Text column) noexcept nogil:
     return Text(NULL, 0) if column.size == 1 and column.start[0] == b"_" else column
 
 
-cdef inline int read_number(Text column) noexcept:
+cdef inline int read_number(Text column) noexcept nogil:
     """-1 for anything but a modest whole number."""
     cdef int i, number = 0
     for i in range(column.size):
@@ -82,7 +160,7 @@ cdef inline int read_number(Text column) noexcept:
     return number
 
 
-cdef bint cut_row(Text line, Text* columns) noexcept:
+cdef bint cut_row(Text line, Text* columns) noexcept nogil:
     """Find the columns, and return whether the row is tidy: ten values, with just a tab between each two."""
     cdef int index
     cdef Text column
@@ -113,7 +191,8 @@ cdef list split_row(str line, object widths):
     return columns
 
 
-cdef int read_row(const Text* columns, Row* row) except -1:
+cdef bint read_row(const Text* columns, Row* row) noexcept nogil:
+    """Return whether the HEAD is sound."""
     row[0] = Row(
         form=columns[FORM], lemma=given(columns[LEMMA]), upos=given(columns[UPOS]), xpos=given(columns[XPOS]),
         feats=given(columns[FEATS]), label=given(columns[DEPREL]), misc=given(columns[MISC]),
@@ -121,14 +200,13 @@ cdef int read_row(const Text* columns, Row* row) except -1:
     )
     if given(columns[HEAD]).start:
         row.head = read_number(columns[HEAD])
-        if row.head < 0:
-            raise InputError(f"the HEAD is {string_of(columns[HEAD])!r}; give a word's ID, 0 for the root, or _")
-    return 0
+        return row.head >= 0
+    return True
 
 
 cdef Word read_marks(const Row* row):
     """The word, if it is more than its row: a phrase, or one with constraints. Else None."""
-    cdef bint is_phrase = has_space(row.form), is_marked = row.misc.start and "Output" in string_of(row.misc)
+    cdef bint is_phrase = has_space(row.form), is_marked = contains(row.misc, OUTPUT)
     if not (is_phrase or is_marked):
         return None
     cdef Word word = word_of(row)
@@ -168,28 +246,37 @@ cdef int read_phrase_head(Word word) except -1:
     return 0
 
 
-def parse_block(list lines, str source, long long first, widths=(COLUMNS,), convert=None):
-    """The sentence, or None if there are only comments.
+def parse_block(Block block not None, str source, long long first, widths=(COLUMNS,), convert=None):
+    """The sentence, or None if there are only comments. The block must be text.
 
     A row has one of the `widths`, the same as the others, and `convert` turns it into CoNLL-U's columns.
     """
-    cdef list numbers = [], comments = [], ranges = [], empty_nodes = [], deps = [], columns
-    cdef list tidied = []  # lines that the table points into
-    cdef Table table = empty_table(len(lines), tidied)
+    cdef list comments = [], ranges = [], empty_nodes = [], columns
+    cdef list kept = [block.content]  # what the table points into
+    cdef Table table = empty_table(block.count, kept)
     cdef Text[WIDTH] cut
     cdef dict marked = {}
     cdef str line
+    cdef Line* found
+    cdef Line each
     cdef long long number = first - 1
-    cdef int covered = 0  # by ranges
+    cdef int index, covered = 0  # by ranges
     cdef bint enhanced = False
     sent_id = None
+    block.work(0)
     try:
-        for line in lines:
-            number += 1
-            line = line.strip(ENDS)
+        for index in range(block.count):
+            number, found = number + 1, &block.lines[index]
+            found.is_word = found.id == table.length + 1 and convert is None
+            if found.is_word:
+                table.rows[table.length], table.length = found.row, table.length + 1
+                enhanced = enhanced or given(found.deps).start
+                continue
+            line = string_of(found.text).strip(ENDS)
             if not line or line[0] == "#":
-                match = SENT_ID.match(line)
-                if match:
+                if line.startswith(USUAL_ID) and "!" <= line[len(line) - 1] <= "~":
+                    sent_id = line[len(USUAL_ID) :].lstrip()
+                elif match := SENT_ID.match(line):
                     sent_id = match[1]
                 elif DECLARED_COLUMNS.match(line) and line.partition("=")[2].split() != COLUMN_NAMES:
                     raise LayoutError("this is CoNLL-U Plus with other columns; give CoNLL-U's ten")
@@ -201,14 +288,13 @@ def parse_block(list lines, str source, long long first, widths=(COLUMNS,), conv
                 widths, line = (len(columns),), "\t".join(convert(columns) if convert else columns)
                 cut_row(text_of(line), cut)
             if read_number(cut[ID]) == table.length + 1:
-                read_row(cut, &table.rows[table.length])
+                if not read_row(cut, &table.rows[table.length]):
+                    raise InputError(f"the HEAD is {string_of(cut[HEAD])!r}; give a word's ID, 0 for the root, or _")
                 if word := read_marks(&table.rows[table.length]):
                     marked[table.length] = word
                 table.length += 1
-                tidied.append(line)
-                numbers.append(number)
-                deps.append(string_of(cut[DEPS]))
-                enhanced = enhanced or given(cut[DEPS]).start
+                kept.append(line)
+                found.is_word, found.deps, enhanced = True, cut[DEPS], enhanced or given(cut[DEPS]).start
                 continue
             columns = line.split("\t")
             if not table.length and columns[ID].upper() == "ID":
@@ -233,10 +319,16 @@ def parse_block(list lines, str source, long long first, widths=(COLUMNS,), conv
         raise input_error(source, number, str(error), type(error)) from None
     if not table.length:
         return None
-    markup = NO_MARKUP
+    index = 0
+    while not block.lines[index].is_word:
+        index += 1
+    numbers, markup = range(first + index, number + 1), NO_MARKUP
+    if index + table.length < block.count:
+        numbers = [first + index for index in range(block.count) if block.lines[index].is_word]
     if comments or ranges or empty_nodes or enhanced:
-        markup = Markup(comments, ranges, empty_nodes, deps if enhanced else ())
-    words = [marked.get(index, word) for index, word in enumerate(table)] if marked else table
+        deps = [string_of(each.deps) for each in block.lines[:block.count] if each.is_word] if enhanced else ()
+        markup = Markup(comments, ranges, empty_nodes, deps)
+    words = [marked.get(at, word) for at, word in enumerate(table)] if marked else table
     return located_sentence(words, sent_id, source, numbers, markup)
 
 

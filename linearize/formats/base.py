@@ -1,12 +1,12 @@
 """What a format offers. A reader cuts lines into records and parses each apart, so a bad one spoils no other."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from linearize.core.errors import InputError
 from linearize.core.sentence import Ordering, Sentence, error_at
 
-Record = tuple[int, list[str]]  # the number of its first line, and its lines
+Record = tuple[int, Any]  # the number of its first line, and its lines: a list, or a `Block` for the column formats
 
 
 def single_lines(batches: Iterable[list[str]]) -> Iterator[list[Record]]:
@@ -18,7 +18,7 @@ def single_lines(batches: Iterable[list[str]]) -> Iterator[list[Record]]:
 
 class Reader(NamedTuple):
     split: Callable[[Iterable[list[str]]], Iterator[list[Record]]]  # for each batch of lines, the records it completes
-    parse: Callable[[list[str], str, int], Sentence | None]  # of lines, source and line number
+    parse: Callable[[Any, str, int], Sentence | None]  # of lines, source and line number
     parse_lists: Callable[[Iterable[Record], str], Iterator[list[Sentence]]] | None = None  # of n-best lists
 
 

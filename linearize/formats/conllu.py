@@ -8,7 +8,7 @@ from operator import itemgetter
 from linearize.core._table import has_options
 from linearize.core.errors import input_error
 from linearize.core.sentence import Markup, Ordering, Sentence, Word
-from ._columns import COLUMNS, parse_block, split_blocks, write_rows
+from ._columns import COLUMNS, Block, parse_block, split_blocks, write_rows
 from .base import Reader, Record, Writer, unwritable
 from .renumbering import carry_over
 
@@ -18,9 +18,8 @@ AHEAD_OF_ID = re.compile(r"#\s*(global\.|newdoc|newpar)")
 TASK_FEATURE = re.compile(r"[\t|](lin=[-+]|original_id=)\d+[^\t]*(\t[^\t]+){4}\s*$")
 
 
-def parse(lines: list[str], source: str, first: int) -> Sentence | None:
-    content = "".join(lines)
-    if "lin=" in content or "original_id=" in content:
+def parse(lines: Block, source: str, first: int) -> Sentence | None:
+    if lines.may_be_of_task:
         for number, line in enumerate(lines, first):
             if TASK_FEATURE.search(line):
                 raise input_error(source, number, "this row is from the surface realisation task; use --from sr")

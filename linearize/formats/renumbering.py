@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from linearize.core._table import has_misc, picked_forms
-from linearize.core._word import with_misc
+from linearize.core._word import changed, with_misc
 from linearize.core.sentence import Markup, Ordering, Range, Word, error_at
 
 # What reordering makes false.
@@ -105,7 +104,7 @@ def space_out(ordering: Ordering, words: list[Word]) -> list[Range]:
             ranges.append((start, end, ["", form, *"_" * 7, "_" if spaced else NO_SPACE]))
         else:  # the form must be that in the text, which may be elided
             misc = "|".join(filter(None, [words[start].misc, None if spaced else NO_SPACE]))
-            words[start] = replace(words[start], form=form, misc=misc or None)
+            words[start] = changed(words[start], form=form, misc=misc or None)
     return ranges
 
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 
+from linearize.core._word import changed
 from linearize.core.errors import input_error
 from linearize.core.sentence import Ordering, Sentence, Word, error_at, located_sentence, reordered, split_line
-from ._columns import SENT_ID, parse_block, split_blocks
+from ._columns import SENT_ID, Block, parse_block, split_blocks
 from .base import Reader, Writer, one_line
 
 TEXT = re.compile(r"\s*#\s*text\s*=(.*)")
@@ -22,7 +22,7 @@ def is_deep(words: Iterable[Word]) -> bool:
     return all(DEEP_LABEL.fullmatch(word.label or "") for word in words)
 
 
-def parse(lines: list[str], source: str, first: int) -> Sentence | None:
+def parse(lines: Block, source: str, first: int) -> Sentence | None:
     rows = parse_block(lines, source, first)
     if rows is None:
         return parse_submitted(lines, source, first)
@@ -32,18 +32,17 @@ def parse(lines: list[str], source: str, first: int) -> Sentence | None:
         if bad := [name for name in TASK_FEATURES if not NUMBER.fullmatch(feats.get(name, "0"))]:
             raise error_at(rows, index, f"word {index + 1} has {bad[0]}={feats[bad[0]]}; give a whole number")
         kept = [item for item in (row.feats or "").split("|") if not BOOKKEEPING.match(item)]
-        word = replace(row, lemma=row.form, feats="|".join(kept) or None)
-        words.append(replace(word, lin=int(feats.get("lin", 0)) or None))
+        words.append(changed(row, lemma=row.form, feats="|".join(kept) or None, lin=int(feats.get("lin", 0)) or None))
         places.append(int(feats.get("original_id", 0)))
         if "original_id" in feats:
-            gold.append(replace(word, form=row.lemma or row.form))
+            gold.append(changed(words[-1], form=row.lemma or row.form, lin=None))
     order = sorted(range(len(gold)), key=places.__getitem__)
     original = reordered(gold, order) if len(gold) == len(words) else None
     markup = rows.markup._replace(has_forms=False, original=original, original_ids=places if gold else ())
     return located_sentence(words, rows.id, source, rows.lines, markup)
 
 
-def parse_submitted(lines: list[str], source: str, first: int) -> Sentence | None:
+def parse_submitted(lines: Block, source: str, first: int) -> Sentence | None:
     id = next((match[1] for line in lines if (match := SENT_ID.match(line))), None)
     texts = [(number, match[1]) for number, line in enumerate(lines, first) if (match := TEXT.match(line))]
     if len(texts) > 1:

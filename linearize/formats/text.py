@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from linearize.core.sentence import SEPARATOR, Markup, Ordering, Sentence, Word, located_sentence, split_line
+from linearize.core._table import bare_table
+from linearize.core.sentence import SEPARATOR, Markup, Ordering, Sentence, located_sentence, split_line
 from .base import Reader, Record, Writer, one_line, single_lines, unwritable
 
 RANKED = re.compile(r"(\d+)\t-?\d+\.\d+\t")  # how a line of an n-best list starts
@@ -18,7 +19,7 @@ def without_score(line: str) -> str:
 
 def parse(lines: list[str], source: str, number: int, is_typed: bool | None = False) -> Sentence:
     line = without_score(lines[0])
-    words = [Word(form) for form in split_line(line)]
+    words = bare_table(split_line(line))
     return located_sentence(words, None, source, (number,), Markup(line=line, is_typed=is_typed))
 
 

@@ -6,14 +6,14 @@ from functools import partial
 
 from linearize.core.errors import input_error
 from linearize.core.sentence import Sentence, Word, located_sentence, split_line
-from ._columns import split_blocks
+from ._columns import Block, split_blocks
 from .base import Reader
 
 PHRASE = re.compile(r"__([^_].*)__")
 HEAD = re.compile(r"-1|[0-9]{1,8}")
 
 
-def parse(lines: list[str], source: str, first: int) -> Sentence | None:
+def parse(lines: Block, source: str, first: int) -> Sentence | None:
     words, numbers = [], []
     for number, line in enumerate(lines, first):
         columns = split_line(line)

@@ -90,7 +90,7 @@ class CompleteJob(Job[list[Ordering]]):
         for rank, draft in enumerate(drafts[:1] if self.inner.repeats else drafts, 1):
             job = self.inner if draft.is_inflected else self.inflecting
             if draft.order and self.may_order:
-                orderings = [self.as_ordered(item, given, draft, job)]
+                orderings = [(yield from self.as_ordered(item, given, draft, job))]
             else:  # The i-th best draft seldom has more than 1/i of the list.
                 drafted = self.item_of(item, job, given, draft.words, item.budget)
                 orderings = yield from job.answer(drafted, self.count // rank or 1)
@@ -124,7 +124,8 @@ class CompleteJob(Job[list[Ordering]]):
         words = given.words if is_full else (yield from self.attached(item, given))
         is_deep_tree = is_deep(given) and not any(word.xpos for word in given)  # spaCy has the label ROOT too.
         if self.model[COMPLETER].vocabulary.has_rules and self.model[INFLECTOR].is_english and not is_deep_tree:
-            return self.realiser.drafts(given, words, encode(item, words), item.budget, self.count)
+            bag = yield from encode(item, words, self.budget)
+            return self.realiser.drafts(given, words, bag, item.budget, self.count)
         return self.trees.drafts(given, words, item.budget, self.count)
 
     @property
@@ -132,11 +133,12 @@ class CompleteJob(Job[list[Ordering]]):
         """Whether a proposer's own order may stand, which no other scorer or engine was asked about."""
         return not (self.model.scorers or self.inner.repeats) and self.options.get("engine", "auto") == "auto"
 
-    def as_ordered(self, item: Item, given: Sentence, draft: Draft, job: OrderJob) -> Ordering:
+    def as_ordered(self, item: Item, given: Sentence, draft: Draft, job: OrderJob) -> Steps[Ordering]:
         """A draft in its own order. Unless its forms are final, it still needs its tree and its inflection."""
         order = draft.order or []
         if not draft.is_inflected:
-            return job.as_ordered(self.item_of(item, job, given, draft.words, item.budget), BEAM.name, order)
+            drafted = self.item_of(item, job, given, draft.words, item.budget)
+            return (yield from job.as_ordered(drafted, BEAM.name, order))
         build = partial(self.model.tree_of, draft.words, Result(0, order))
         return Ordering("", 0.0, TREE.name, False, given.id, None, given, build)
 

@@ -2,13 +2,17 @@
 
 from functools import partial
 
+from linearize.core._table import picked_text
 from linearize.core.budget import OutOfTime, Steps
 from linearize.core.errors import InputError
-from linearize.core.sentence import Ordering, Sentence, failed
+from linearize.core.sentence import Ordering, Sentence, failed, spaced_text
 from linearize.encoding.task import Result, Task
 from linearize.engines.fallback import fallback_result
+from linearize.finishing.finish import Build
 from linearize.pipeline.job import Job
 from linearize.pipeline.prepare import Item, require_one_sentence
+
+Begun = tuple[str, Task, Steps[list[Result]]]
 
 WORK_PER_ORDER, WORK_PER_WORD = 1000, 30  # in reading out a list
 
@@ -21,7 +25,7 @@ class OrderJob(Job[list[Ordering]]):
         if not sentence.rows:
             return [Ordering("", 0.0, self.engines.name, False, sentence.id, None, sentence)]
         require_one_sentence(item)
-        name, task, search = self.search(item, count)
+        name, task, search = yield from self.search(item, count)
         try:
             results = yield from search
         except OutOfTime:
@@ -33,30 +37,34 @@ class OrderJob(Job[list[Ordering]]):
     def skipped(self, error: InputError, given: Sentence) -> list[Ordering]:
         return [failed(error, given)]
 
-    def search(self, item: Item, count: int) -> tuple[str, Task, Steps[list[Result]]]:
+    def search(self, item: Item, count: int) -> Steps[Begun]:
         """The engine's name, its task, and its search."""
-        engine, task = self.begin(item)
+        engine, task = yield from self.begin(item)
         return engine.name, task, engine.order(*shortened(task, count))
 
-    def as_ordered(self, item: Item, engine: str, order: list[int]) -> Ordering:
+    def as_ordered(self, item: Item, engine: str, order: list[int]) -> Steps[Ordering]:
         """An order that another search has found, finished."""
-        return self.conclude(item, engine, self.task_for(item), [Result(0, order)], 1)[0]
+        return self.conclude(item, engine, (yield from self.task_for(item)), [Result(0, order)], 1)[0]
 
     def conclude(self, item: Item, engine: str, task: Task, results: list[Result], count: int) -> list[Ordering]:
         """Up to `count` of the results, finished."""
-        sentence = item.sentence
+        sentence, finish = item.sentence, self.finish_for(item)
         kept: dict[str | int, Ordering] = {}
         work = task.budget.affordable() / min(count, len(results))  # for each tree, whenever it is asked for
         is_calibrated = task.calibration and not results[0].fallback
         confidences = task.calibration.confidences(results) if is_calibrated else [None] * len(results)
         for result, confidence in zip(results, confidences, strict=True):
-            forms, build = task.spell(result, task.words), partial(item.model.tree_of, task.words, result, work)
-            facts = " ".join(forms), result.score, engine, result.fallback, sentence.id
-            ordering = Ordering(*facts, None, sentence, build, result.rules, confidence=confidence)
+            forms = task.spell(result, task.words) if finish.inflector else None
+            build: Build = partial(item.model.tree_of, task.words, result, work)
+            build, spacing = (build, ()) if item.split else finish.apply(build, forms)
+            if spacing:
+                text = spaced_text(spacing)
+            else:
+                text = " ".join(forms) if forms else picked_text(task.words, result.order, result.choices)
+            facts = text, result.score, engine, result.fallback, sentence.id, None, sentence
+            ordering = Ordering(*facts, build, result.rules, spacing, confidence=confidence)
             if item.split:
                 ordering = self.model.splitter.restore(item.split, ordering, result.order)
-            else:
-                ordering = self.finish_for(item).apply(ordering, forms)
             kept.setdefault(len(kept) if self.repeats else ordering.text, ordering)
             if len(kept) == count or task.budget.is_overdue():
                 break

@@ -5,12 +5,11 @@ from linearize.core.errors import OptionError
 from linearize.core.options import Options
 from linearize.core.sentence import error_at
 from linearize.encoding._bag import Bag
-from linearize.encoding.task import Result, Task
 from linearize.engines.sampling import NetworkSampler, Sampler
 from linearize.model.model import Model
 from linearize.model.parts import BEAM, GRAMMAR, NETWORK
 from linearize.pipeline.prepare import Item
-from .ordering import OrderJob, shortened
+from .ordering import Begun, OrderJob, shortened
 
 
 class SampleJob(OrderJob):
@@ -29,8 +28,8 @@ class SampleJob(OrderJob):
         if model.scorers:
             raise OptionError("a pretrained language model has no say in a sample; leave it out")
 
-    def search(self, item: Item, count: int) -> tuple[str, Task, Steps[list[Result]]]:
-        task = self.task_for(item)
+    def search(self, item: Item, count: int) -> Steps[Begun]:
+        task = yield from self.task_for(item)
         sampler = self.sampler(item, task.bag)
         if refusal := sampler.refusal(task.words, task.bag):
             raise error_at(item.sentence, refusal[0], f"cannot sample, as word {refusal[0] + 1} {refusal[1]}")

@@ -42,7 +42,7 @@ class ScoreJob(Job[Appraisal]):
         if sentence and meets_constraints(sentence.rows, range(len(sentence))):
             if any(word.optional for word in sentence):
                 item.sentence = reworded(sentence, [replace(word, optional=None) for word in sentence])
-            engine, task = self.begin(item)
+            engine, task = yield from self.begin(item)
             task = task._replace(budget=self.budget, spell=Result.forms)  # It has no deadline, and is spelled as it is.
             score = yield from engine.appraise(task)
             if self.with_shares and score > -math.inf:

@@ -62,7 +62,8 @@ cdef class Ngram:
     cdef int find(self, int node, uint32_t word) noexcept nogil:
         if node >= self.contexts:
             return ABSENT
-        cdef uint32_t low = self.first_child[node], span = self.first_child[node + 1] - low
+        # Children are distinct, so a word stands no further in than its id. Common words have low ids.
+        cdef uint32_t low = self.first_child[node], span = min(self.first_child[node + 1] - low, word + 1)
         if not span:
             return ABSENT
         return search(&self.narrow[0], low, span, word) if self.is_narrow else search(&self.wide[0], low, span, word)

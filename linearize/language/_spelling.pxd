@@ -1,6 +1,7 @@
 from preshed.maps cimport PreshMap
 
 from linearize.core._hashing cimport atom_t
+from linearize.core._text cimport Text
 
 cdef enum:
     SMALL = 0  # how a word is capitalised
@@ -25,3 +26,4 @@ cdef class KeyIndex:
 
 
 cdef int spell(str form, Spelling* spelling) except -1
+cdef void spell_text(Text form, Text lower, Spelling* spelling) noexcept nogil

@@ -4,36 +4,63 @@ spell("McCoy's", &spelling) gives hashes of the form, of "mccoy's", of the shape
 """
 
 from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcmp
 from preshed.maps cimport map_get, map_set
 
 from linearize.core._hashing cimport fold, string_atom
+from linearize.core._text cimport take_first, take_last, text_atom, text_of
 
 cdef int SHAPE_RUNS = 4
 
 
+cdef extern from "Python.h" nogil:  # These only read tables.
+    bint is_upper "Py_UNICODE_ISUPPER"(Py_UCS4 character) noexcept
+    bint is_lower "Py_UNICODE_ISLOWER"(Py_UCS4 character) noexcept
+    bint is_title "Py_UNICODE_ISTITLE"(Py_UCS4 character) noexcept
+    bint is_letter "Py_UNICODE_ISALPHA"(Py_UCS4 character) noexcept
+    bint is_digit "Py_UNICODE_ISDIGIT"(Py_UCS4 character) noexcept
+
+
 cdef int spell(str form, Spelling* spelling) except -1:
     cdef str lower = form.lower()
-    cdef Py_ssize_t length = len(lower)
-    cdef Py_UCS4 character, kind, previous = 0
+    spell_text(text_of(form), text_of(lower), spelling)
+    return 0
+
+
+cdef void spell_text(Text form, Text lower, Spelling* spelling) noexcept nogil:
+    cdef Text rest = lower
+    cdef Py_UCS4 each, kind, previous = 0
     cdef atom_t suffix = 0
     cdef int i, runs = 0
-    spelling.form = string_atom(form)
-    spelling.lower = string_atom(lower)
+    cdef bint is_small = form.size == lower.size and not memcmp(form.start, lower.start, form.size)
+    spelling.form = text_atom(form)
+    spelling.lower = spelling.form if is_small else text_atom(lower)
     for i in range(3):
-        if i < length:
-            character = lower[length - 1 - i]
-            suffix = fold(suffix, <atom_t>character)
+        if rest.size:
+            suffix = fold(suffix, <atom_t>take_last(&rest))
         spelling.suffixes[i] = suffix
-    spelling.initial = ord(lower[0]) if length else 0
-    spelling.case = SMALL if lower == form else CAPITALS if length > 1 and form.isupper() else TITLE
+    spelling.initial = <atom_t>take_first(&lower) if lower.size else 0
+    spelling.case = SMALL if is_small else CAPITALS if lower.size and is_all_capitals(form) else TITLE
     spelling.shape = 0
-    for character in form:
-        kind = "X" if character.isupper() else "x" if character.isalpha() else "9" if character.isdigit() else character
-        if kind != previous and runs < SHAPE_RUNS:
+    while form.size and runs < SHAPE_RUNS:
+        each = take_first(&form)
+        kind = "X" if is_upper(each) else "x" if is_letter(each) else "9" if is_digit(each) else each
+        if kind != previous:
             spelling.shape = fold(spelling.shape, <atom_t>kind)
             previous = kind
             runs += 1
-    return 0
+
+
+cdef bint is_all_capitals(Text form) noexcept nogil:
+    """As str.isupper() has it."""
+    cdef bint has_capital = False
+    cdef Py_UCS4 character
+    while form.size:
+        character = take_first(&form)
+        if is_lower(character) or is_title(character):
+            return False
+        has_capital |= is_upper(character)
+    return has_capital
 
 
 cdef inline atom_t stand_in(const Spelling* spelling) noexcept nogil:

@@ -2,8 +2,8 @@
 
 class Count(Job[int]):
     def answer(self, item):
-        engine, task = self.begin(item)
-        results = yield from engine.order(task, 10)  # The pipeline runs the kernels of a whole block together.
+        engine, task = yield from self.begin(item)   # The pipeline runs the kernels of a whole block together.
+        results = yield from engine.order(task, 10)
         return len(results)                          # What follows the search concludes the sentence.
 """
 
@@ -73,14 +73,16 @@ class Job(ABC, Generic[R]):
     def finish_for(self, item: Item) -> Finish:
         return self.finish._replace(inflector=None) if item.is_foreign else self.finish
 
-    def task_for(self, item: Item) -> Task:
+    def task_for(self, item: Item) -> Steps[Task]:
         finish = self.finish_for(item)
         words, spell = finish.prepare(item.sentence), partial(finish.forms, item.sentence)
-        return Task(words, encode(item, words), item.budget, self.options, item.model.tuning, (), spell)
+        bag = yield from encode(item, words, self.budget)
+        return Task(words, bag, item.budget, self.options, item.model.tuning, (), spell)
 
-    def begin(self, item: Item) -> tuple[Orderer, Task]:
+    def begin(self, item: Item) -> Steps[tuple[Orderer, Task]]:
         """The engine for the sentence, and its task with the scorers."""
-        engine = self.engines.choose(item, task := self.task_for(item))
+        task = yield from self.task_for(item)
+        engine = self.engines.choose(item, task)
         task = with_scorers(task, item.model, engine.name)
         return engine, with_hint(task, engine.name, len(task.words) - item.added) if self.options.get("hint") else task
 

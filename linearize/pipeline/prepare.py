@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from linearize.core.budget import Budget
+from linearize.core.budget import Budget, Steps
 from linearize.core.sentence import Markup, Sentence, Word, error_at, reworded
 from linearize.encoding._bag import Bag
 from linearize.formats.sr import is_deep
@@ -67,15 +67,23 @@ def require_one_sentence(item: Item) -> None:
         raise error_at(item.sentence, 0, f"{cause}; give one sentence a line")
 
 
-def encode(item: Item, words: Sequence[Word]) -> Bag:
-    """Warn of what no scheme of the model has. A short tree of one scheme may be taken for the other's."""
+def encode(item: Item, words: Sequence[Word], unhurried: Budget) -> Steps[Bag]:
+    """Even a fallback needs the bag, so its budget has no deadline."""
+    bag = Bag(words, item.model.language, later=True)
+    if not bag.length:
+        yield bag, unhurried
+    if unseen := bag.unseen:
+        warn_of_unseen(item, unseen)
+    return bag
+
+
+def warn_of_unseen(item: Item, unseen: Sequence[tuple[int, str, str]]) -> None:
+    """Of what no scheme of the model has. A short tree of one scheme may be taken for the other's."""
     model = item.model
-    bag = Bag(words, model.language)
-    for index, name, value in bag.unseen:
+    for index, name, value in unseen:
         if SCHEMES in model and any(value in each.known[name.lower()] for each in (model.language, model[SCHEMES])):
             continue
         if name == "label" and is_deep(item.sentence):
             item.warn(0, DEEP_TREE)
             break
         item.warn(index, f"the model never saw the {name} {value[:50]!r}; it is kept, but does not guide the order")
-    return bag

@@ -1,5 +1,6 @@
 from libc.stdint cimport uint64_t
 
+from linearize.core._hashing cimport atom_t
 from ._weights cimport Learner, Accumulator, Weights
 
 
@@ -17,6 +18,14 @@ cdef class Classifier:
     cdef int best_in_row(self, uint64_t allowed, int right) noexcept nogil
     cdef void push_in_row(self, int outcome, float amount) noexcept nogil
     cdef void step(self, float rate) noexcept nogil
+
+
+cdef class NamedOutcomes(Classifier):
+    cdef const atom_t* keys
+    cdef size_t count
+    cdef atom_t name
+
+    cdef void read(self, bytes features) except *
 
 
 cdef void log_softmax(float* scores, int count) noexcept nogil

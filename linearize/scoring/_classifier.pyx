@@ -107,10 +107,6 @@ cdef class Classifier:
 cdef class NamedOutcomes(Classifier):
     """A classifier that conjoins each feature with the name of the outcome being scored."""
 
-    cdef const atom_t* keys
-    cdef size_t count
-    cdef atom_t name
-
     cdef void read(self, bytes features) except *:
         self.keys, self.count = <const atom_t*><const char*>features, len(features) // sizeof(atom_t)
 

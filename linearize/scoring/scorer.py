@@ -1,5 +1,6 @@
 """The interface of scorers, and the reranking of any engine's best orders with them."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
@@ -73,8 +74,10 @@ def rerank(search: Search, task: Task, count: int) -> Steps[list[Result]]:
     """Relative scorers need not be asked if no other order is near the engine's best."""
     width, threshold = reach(task.scorers)
     budget = task.budget.leaving(max(each.scorer.time_share for each in task.scorers))
-    results = yield from search(task._replace(budget=budget), max(count, width))
+    is_relative = all(each.is_relative for each in task.scorers)
+    margin = threshold if is_relative and count == 1 else math.inf
+    results = yield from search(task._replace(budget=budget, margin=margin), max(count, width))
     near = results[:count] + [result for result in results[count:] if result.score >= results[0].score - threshold]
-    if len(near) == 1 and all(each.is_relative for each in task.scorers):
+    if len(near) == 1 and is_relative:
         return results[:RIVALS]
     return ranked((yield from rescored(task, near)))

@@ -9,6 +9,7 @@ from mmap import mmap
 from typing import IO, Any, cast
 
 import numpy as np
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 MAX_EXPANSION = 1 << 31  # bytes by which unpacking may grow an archive
@@ -43,7 +44,8 @@ class Archive:
         packed = self.content[member.header_offset + MEMBER_HEADER.size + sum(fields) :][: member.compress_size]
         if member.compress_type == zipfile.ZIP_STORED:
             return packed
-        content, inflater, size = np.empty(member.file_size, np.uint8).data, zlib.decompressobj(-zlib.MAX_WBITS), 0
+        inflater = isal_zlib.decompressobj(-zlib.MAX_WBITS)  # It takes a third of zlib's time.
+        content, size = np.empty(member.file_size, np.uint8).data, 0
         for start in range(0, len(packed), PIECE):
             piece = inflater.decompress(packed[start : start + PIECE])
             content[size : size + len(piece)] = piece

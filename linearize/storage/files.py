@@ -6,7 +6,6 @@ import gzip
 import logging
 import lzma
 import os
-import secrets
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -65,7 +64,7 @@ def set_mode(descriptor: int, mode: int) -> None:
 
 def usual_mode(path: FilePath) -> int:
     """The mode that a new file gets in that place. Only making one shows what the umask and the folder allow."""
-    probe = beside(path, f"{secrets.token_hex(4)}.part")
+    probe = beside(path, f"{os.urandom(4).hex()}.part")
     with blaming(path, probe):
         probe.touch(exist_ok=False)
         try:
@@ -119,7 +118,7 @@ def replacing(path: FilePath, private: bool = False) -> Iterator[BinaryIO]:
         with blaming(path), open(path, "ab") as stream:
             yield stream
         return
-    target, draft = Path(path).resolve(), beside(path, f"{secrets.token_hex(4)}.part")
+    target, draft = Path(path).resolve(), beside(path, f"{os.urandom(4).hex()}.part")
     try:
         with blaming(path, draft):
             with open_private(draft) as stream:

@@ -10,7 +10,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from mmap import ACCESS_READ, mmap
+from mmap import ACCESS_READ, MADV_DONTNEED, mmap
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -25,6 +25,7 @@ VERSION = 1
 RECORD = "training"  # the part that says how the model was made
 VERSION_END = len(MAGIC) + 4
 HEADER_END = VERSION_END + hashlib.sha256().digest_size
+HASHED = 1 << 21  # bytes at a time
 
 Arrays = Mapping[str, NDArray[Any]]
 T = TypeVar("T")
@@ -55,7 +56,7 @@ class ModelFile:
         if content[: len(MAGIC)] != MAGIC:
             raise ModelError(f"{name}: this is not a linearize model; make one with `linearize train`")
         self.checksum = content[VERSION_END:HEADER_END]
-        if hashlib.sha256(memoryview(content)[HEADER_END:]).digest() != self.checksum:
+        if digest_of(content) != self.checksum:
             raise ModelError(f"{name}: the model is cut off or damaged; copy it again or retrain it")
         self.version = int.from_bytes(content[len(MAGIC) : VERSION_END], "little")
         if self.version != VERSION:
@@ -94,7 +95,9 @@ class ModelFile:
         with self._blamed():
             keys = [key for key in self.archive.members if key.startswith(f"{name}/")]
             arrays = {key[len(name) + 1 :]: self.archive.read(key) for key in keys}
-            return build(Part(self.parts[name], arrays))
+            built = build(Part(self.parts[name], arrays))
+        let_go(self.content)
+        return built
 
     def part(self, name: str) -> Part:
         return self.unpack(name, lambda part: part)
@@ -108,6 +111,20 @@ class ModelFile:
         except Exception as error:  # zipfile, zlib, NumPy and each part have their own
             cause = f"the model's content is unusable ({' '.join(str(error).split())[:200]})"
             raise ModelError(f"{self.name}: {cause}; retrain it or upgrade linearize") from error
+
+
+def digest_of(content: bytes | mmap) -> bytes:
+    """A mapped file's pages are let go again, so that only those that are used later count as memory."""
+    digest, view = hashlib.sha256(), memoryview(content)
+    for start in range(HEADER_END, len(content), HASHED):
+        digest.update(view[start : start + HASHED])
+        let_go(content)
+    return digest.digest()
+
+
+def let_go(content: bytes | mmap) -> None:
+    if isinstance(content, mmap):
+        content.madvise(MADV_DONTNEED)
 
 
 def as_array(content: Any) -> NDArray[np.uint8]:

@@ -6,7 +6,7 @@ from textwrap import wrap
 
 from linearize.core._word import MAX_WORDS
 from linearize.core.sentence import Sentence
-from linearize.finishing.conventions import WITHOUT_SPACES
+from linearize.finishing._conventions import WITHOUT_SPACES
 from linearize.finishing.detokenizer import Detokenizer
 from linearize.finishing.splitter import Splitter
 

@@ -117,7 +117,7 @@ def test_given_labels_steer_best_first(english):
 def test_best_first_builds_labels_itself(english):
     sentence = linearize.Sentence("arrived dog The .")
     job = OrderJob(english.model, {"engine": "best-first"})
-    engine, task = job.begin(job.prepare(sentence))
+    engine, task = run_alone(job.begin(job.prepare(sentence)))
     (result,) = run_alone(engine.search(task, 1))
     assert result.labels == ["det", "nsubj", None, "punct"]
 

@@ -87,7 +87,7 @@ class Alphabetical(Orderer):
 
 class FirstWord(Job):
     def answer(self, item):
-        engine, task = self.begin(item)
+        engine, task = yield from self.begin(item)
         best, *_ = yield from engine.order(task, 1)
         return best.forms(task.words)[0]
 

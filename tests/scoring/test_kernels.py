@@ -16,7 +16,9 @@ CROSS_COMPILER, EMULATOR = "aarch64-linux-gnu-gcc", "qemu-aarch64"
 def build(folder, compiler, *flags):
     """With the flags of setup.py that bear on results."""
     program = folder / "check"
-    subprocess.run([compiler, "-O3", "-ffp-contract=off", *flags, "-I", HEADERS, PROGRAM, "-o", program, "-lm"], check=True)
+    subprocess.run(
+        [compiler, "-O3", "-ffp-contract=off", *flags, "-I", HEADERS, PROGRAM, "-o", program, "-lm"], check=True
+    )
     return program
 
 

@@ -93,6 +93,16 @@ def test_a_score_owes_nothing_to_batches_or_slices(network, rescore):
     assert together[-2:] == [rescore(network, words, [result])[0] for result in results[-2:]]
 
 
+def test_a_score_owes_nothing_to_the_bags_that_are_encoded_with_it(english, network, rescore):
+    bags = [TREE, bare("thank you"), MIXED, bare(SENTENCE), LIST, bare("no")]
+    alone = [rescore(network, words, shuffles(len(words), 3)) for words in bags]
+    tasks = [Task(words, Bag(words, english.model.language), Budget(), {}) for words in bags]
+    for order in (range(len(bags)), [2, 0, 5, 1, 4, 3]):
+        together = [network.rescore(task, shuffles(len(task.words), 3)) for task in tasks]
+        assert all(Budget().run(together[index]) for index in order)
+        assert [each.scores() for each in together] == alone
+
+
 def test_it_prefers_english(network, rescore):
     words = bare(SENTENCE)
     given, *others = rescore(network, words, [Result(0, list(range(len(words)))), *shuffles(len(words), 20)])

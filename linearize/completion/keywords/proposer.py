@@ -9,10 +9,11 @@ from dataclasses import replace
 from functools import partial
 
 from linearize.completion.draft import Draft, marked
+from linearize.core._table import is_inflected
 from linearize.core._windows import first_constrained
 from linearize.core._word import picked
 from linearize.core.budget import Budget, Steps
-from linearize.core.sentence import Sentence, Word, is_inflected
+from linearize.core.sentence import Sentence, Word
 from linearize.core.tuning import Tuning
 from linearize.encoding._bag import Bag
 from linearize.encoding.task import Hint, Result, Task

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from linearize.core.sentence import Word
-from linearize.finishing.inflector import FULL_FORM
+from linearize.finishing.forms._words import FULL_FORM
 from .decisions import DEEP, Decisions
 from .nodes import (
     AUXILIARIES,

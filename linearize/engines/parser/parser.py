@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
-from linearize.core._table import Table, is_parsed, rearranged
+from linearize.core._table import is_parsed
 from linearize.core._word import Word, placed, with_tags
 from linearize.encoding._bag import ROOT_LABEL, Bag
 from linearize.encoding.task import Result
@@ -105,13 +105,11 @@ class Parser(Trainable):
         self, words: Sequence[Word], language: Language, result: Result, work: float = math.inf, features: bool = False
     ) -> Sequence[Word]:
         """The words in the result's order, as a complete tree; on request, with morphological features."""
-        if isinstance(words, Table) and is_parsed(words):
-            return rearranged(words, result.order)
         given, words = words, result.chosen(words)
         if is_parsed(words):
-            return tuple(words)
+            return words
         labelled_roots = sum(word.head is None and word.label == ROOT_LABEL for word in given)
-        rooted = with_one_root(words, labelled_roots == 1)
+        rooted = with_one_root(list(words), labelled_roots == 1)
         bag = Bag(rooted, language)
         classifier = ParserClassifier(bag, self.weights)
         tags = result.tags or classifier.tag()

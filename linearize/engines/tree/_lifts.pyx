@@ -3,17 +3,15 @@
 A lifted word is ordered in the family of an ancestor, its host. It rises one head at a time, and a logistic model
 gives the log odds of each step. In "What are you looking at", "at" depends on "What" and rises to "looking":
 
-    lifts = Lifts(bag, weights)
-    lifts.likely()       # [(2.4, 4, 3)]: the score, and the input indices of the word and its host
-    lifts.score({4: 3})  # 2.4
+    find_lifts(acc, bag, members, 0, found)  # finds (2.4, 4, 3): the score, and the word's and its host's input indices
+    Lifts(bag, weights).score({4: 3})        # 2.4
 """
 
 from libc.math cimport expf, fabsf
 from libc.stdlib cimport free
 
 from linearize.core._hashing cimport atom_t, fold
-from linearize.core._kernel cimport Kernel
-from linearize.core._memory cimport NONE, cleared, resize
+from linearize.core._memory cimport NONE, cleared
 from linearize.encoding._bag cimport Bag, Token
 from linearize.scoring._family cimport Families, Member, describe_families, size_class
 from linearize.scoring._weights cimport Learner, Accumulator, T, Weights, add1, add2, add3, add4, total
@@ -21,7 +19,7 @@ from linearize.scoring._weights cimport Learner, Accumulator, T, Weights, add1, 
 cdef float PRIOR = -3  # the log odds of a step before any training
 cdef float CAUTION = 1  # subtracted from a lift's log odds, as a wrong lift costs more than a missed one
 cdef float RATE = 0.25, NEGLIGIBLE = 1e-3  # AdaGrad's rate; an error in probability too small for an update
-cdef int MAX_HEIGHT = 8, MAX_NEIGHBOURS = 10
+cdef int MAX_NEIGHBOURS = 10
 
 
 cdef void add_neighbours(Accumulator* acc, atom_t key, const Member* head, const Member* apart) noexcept nogil:
@@ -77,66 +75,43 @@ cdef float score_rise(Accumulator* acc, const Member* members, int word, int pas
     return PRIOR + total(acc)
 
 
-cdef struct Lift:
-    float score
-    int word, host  # indices in the input
+cdef int find_lifts(Accumulator* acc, Bag bag, const Member* members, float floor, Lift* found) noexcept nogil:
+    """List in canonical order those whose score stays above `floor` at every step up the tree; return their number."""
+    cdef const Token* tokens = bag.tokens
+    cdef int word, host, count = 0
+    cdef float score
+    for word in range(bag.length):
+        host, score = tokens[word].head, -CAUTION
+        for _ in range(MAX_HEIGHT):
+            if not has_head(bag, host):
+                break
+            score, host = score + score_rise(acc, members, word, host), tokens[host].head
+            if score <= floor:
+                break
+            found[count], count = Lift(score, tokens[word].source, tokens[host].source), count + 1
+    return count
 
 
-cdef class Lifts(Kernel):
-    """Finds the lifts whose score stays above `floor` at every step up the tree."""
+cdef inline bint has_head(Bag bag, int token) noexcept nogil:
+    return token >= 0 and bag.tokens[token].head >= 0
+
+
+cdef class Lifts:
+    """Scores given lifts, or learns from them."""
 
     cdef Bag bag
     cdef Weights weights
     cdef Families families
-    cdef float floor
-    cdef Lift* found
-    cdef int count, tried  # the number of lifts found, and of words tried
 
-    def __init__(self, Bag bag not None, Weights weights not None, float floor=0):
-        self.bag, self.weights, self.floor = bag, weights, floor
+    def __init__(self, Bag bag not None, Weights weights not None):
+        self.bag, self.weights = bag, weights
+        self.families = describe_families(bag, cleared(2 * bag.length, sizeof(Member)))
 
     def __dealloc__(self):
         free(self.families.dependents)
-        free(self.found)
-
-    cdef int open(self, Accumulator* acc) except -1 nogil:
-        """Open the accumulator. Allocation is put off until here, where it needs no GIL."""
-        if self.found == NULL:
-            self.families = describe_families(self.bag, cleared(2 * self.bag.length, sizeof(Member)))
-            resize(&self.found, MAX_HEIGHT * self.bag.length, sizeof(Lift))
-        self.weights.open(acc)
-        return 0
-
-    cdef bint has_head(self, int token) noexcept nogil:
-        return token >= 0 and self.bag.tokens[token].head >= 0
 
     cdef float rise(self, Accumulator* acc, int word, int passed) noexcept nogil:
         return score_rise(acc, self.families.dependents, word, passed)
-
-    cdef bint work(self, long long work) except -1 nogil:
-        cdef const Token* tokens = self.bag.tokens
-        cdef int word, host
-        cdef float score
-        cdef Accumulator acc
-        self.open(&acc)
-        for word in range(self.tried, self.bag.length):
-            host, score = tokens[word].head, -CAUTION
-            for _ in range(MAX_HEIGHT):
-                if not self.has_head(host):
-                    break
-                score, host = score + self.rise(&acc, word, host), tokens[host].head
-                if score <= self.floor:
-                    break
-                self.found[self.count] = Lift(score, tokens[word].source, tokens[host].source)
-                self.count += 1
-        self.tried = self.bag.length
-        return True
-
-    def likely(self):
-        """The score, word and host of each lift that was found, in canonical order."""
-        cdef Lift lift
-        self.work(0)
-        return [(lift.score, lift.word, lift.host) for lift in self.found[:self.count]]
 
     def score(self, dict hosts not None):
         """The score of lifting each word of `hosts` to its host."""
@@ -144,10 +119,10 @@ cdef class Lifts(Kernel):
         cdef int word, host, goal
         cdef double score = -CAUTION * len(hosts)
         cdef Accumulator acc
-        self.open(&acc)
+        self.weights.open(&acc)
         for word in range(self.bag.length):
             host, goal = tokens[word].head, hosts.get(tokens[word].source, NONE)
-            while goal != NONE and self.has_head(host) and tokens[host].source != goal:
+            while goal != NONE and has_head(self.bag, host) and tokens[host].source != goal:
                 score, host = score + self.rise(&acc, word, host), tokens[host].head
         return score
 
@@ -159,10 +134,10 @@ cdef class Lifts(Kernel):
         cdef bint rises
         cdef float error
         cdef Accumulator acc
-        self.open(&acc)
+        self.weights.open(&acc)
         for word in range(self.bag.length):
             host, goal, rises = tokens[word].head, hosts.get(tokens[word].source, NONE), True
-            while rises and self.has_head(host):
+            while rises and has_head(self.bag, host):
                 rises = goal != NONE and tokens[host].source != goal
                 error = rises - 1 / (1 + expf(-self.rise(&acc, word, host)))
                 if fabsf(error) > NEGLIGIBLE:

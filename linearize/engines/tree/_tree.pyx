@@ -11,7 +11,7 @@ For "ran" over "dog" over "The": the family of "dog" keeps "The dog" and perhaps
 """
 
 from cymem.cymem cimport Pool
-from libc.limits cimport INT_MAX
+from libc.limits cimport INT_MAX, LLONG_MAX
 from libc.math cimport INFINITY, expf, fabsf, logf
 from libc.stdlib cimport free, qsort
 from libc.string cimport memset
@@ -23,6 +23,7 @@ from linearize.scoring._hint cimport Inversions
 from linearize.core._hashing cimport atom_t, fold, join
 from linearize.core._kernel cimport Kernel
 from linearize.core._memory cimport NONE, cleared, leading_zeros, resize
+from ._lifts cimport MAX_HEIGHT, Lift, find_lifts
 from ._seams cimport FamilyProgress, Variant, add_edge, add_place, add_seam, add_triple, identify_place, look_up_edges
 from ._seams cimport progress_with
 from linearize.scoring._sums cimport Memo, Sums, defer, memo_for, open_sums, recall, remember, settle
@@ -94,9 +95,9 @@ cdef class TreeSearch(Kernel):
     cdef Bag bag
     cdef Weights weights
     cdef Inversions inversions  # None without a hint
-    cdef Accumulator acc
+    cdef Accumulator* acc
     cdef Families families
-    cdef Sums sums
+    cdef Sums* sums
     cdef bint rehearsing        # whether steps are being scored only to fill the memos
     cdef int width              # the beam width
     cdef float threshold        # the beam threshold: how far behind the best an order may fall
@@ -120,42 +121,63 @@ cdef class TreeSearch(Kernel):
     cdef int beam_start, beam_count  # the current beam, as a range of `steps`
     cdef int row, offered            # the beam's next order to extend; the number of extensions stored after `steps`
     cdef float floor                 # the score that an extension must beat
-    cdef Placement trials[MAX_TRIALS]  # extensions that still lack their last step's score
+    cdef Placement* trials           # extensions that still lack their last step's score
     cdef int trial_count
     cdef float best_trial
     cdef float* regrets              # [a, b]: what "a before b" scores below the better way round
     cdef float* ahead                # two beams of rows: each member's regret against those left; -INFINITY once placed
 
+    # What is left when the search is over.
+    cdef float lift_floor  # the score that a lift must beat to be listed
+    cdef Lift* found_lifts
+    cdef int lift_count, order_count
+    cdef float* scores
+    cdef int* orders  # [order, place]
+
     def __init__(self, Bag bag not None, Weights weights not None, dict origins=None, *, int width, int kept,
-                 float threshold=INFINITY, bint distinct=False, hint=None):
+                 float threshold=INFINITY, bint distinct=False, hint=None, float lift_floor=INFINITY):
         if bag.fragments != 1 or bag.required < bag.length:
             raise ValueError("the tree engine needs a full tree")
         self.bag, self.weights, self.inversions = bag, weights, Inversions(bag, hint) if hint else None
         self.width, self.threshold, self.kept, self.distinct = width, threshold, kept, distinct
+        self.lift_floor = lift_floor
         self.early_threshold = max(threshold, MIN_EARLY_THRESHOLD) if weights.version >= PRUNING else INFINITY
         if origins:
             self.set_up()
             mark_lifted(bag, &self.families, origins)
 
     def __dealloc__(self):
+        TreeSearch.release(self)
+        free(self.found_lifts)
+        free(self.scores)
+
+    cdef void release(self) noexcept nogil:
+        """Free the search's memory as soon as it is over, so that the next one finds it in the cache."""
+        if self.acc == NULL:
+            return
         free(self.families.dependents)
-        free(self.sums.memos)
         free(self.variants)
         free(self.first_variant)
         free(self.regrets)
         free(self.steps)
+        free(self.acc)
+        self.acc = NULL
 
     cdef int set_up(self) except -1 nogil:
-        """Allocate on the first slice of work, which needs no GIL and leaves the memory in the cache."""
+        """Allocate on the first slice of work, which needs no GIL."""
         if self.variant_total:
             return 0
         cdef int token, largest = 1, length = self.bag.length
         for token in range(length):
             largest = max(largest, count_dependents(&self.bag.tokens[token], False) + 1)
         cdef int bits = min(64 - leading_zeros(largest) + MEMO_BITS_PER_MEMBER, <int>MEMO_BITS)
-        self.weights.open(&self.acc)
+        cdef size_t scratch = sizeof(Accumulator) + sizeof(Sums) + MAX_TRIALS * sizeof(Placement)
+        resize(&self.acc, 1, scratch + (sizeof(Memo) << bits))
+        self.sums = <Sums*>(self.acc + 1)
+        self.trials = <Placement*>(self.sums + 1)
+        self.weights.open(self.acc)
         self.families = describe_families(self.bag, cleared(2 * length, sizeof(Member)))
-        open_sums(&self.sums, cleared(1 << bits, sizeof(Memo)), bits)
+        open_sums(self.sums, memset(self.trials + MAX_TRIALS, 0, sizeof(Memo) << bits), bits)
         self.variants = <Variant*>cleared(<size_t>length * (self.kept + 3), sizeof(Variant))
         self.first_variant = <int*>cleared(4 * length, sizeof(int))
         self.variant_count, self.members = self.first_variant + length, self.first_variant + 2 * length
@@ -182,40 +204,40 @@ cdef class TreeSearch(Kernel):
     cdef float sum_up(self, atom_t key, float start) noexcept nogil:
         """Finish a memo's sum. While `rehearsing`, only claim its slot and defer the sum."""
         if not self.rehearsing:
-            return remember(&self.sums, key, start + total(&self.acc))
-        memo_for(&self.sums, key).key = key
-        defer(&self.sums, &self.acc, NULL, start, key)
+            return remember(self.sums, key, start + total(self.acc))
+        memo_for(self.sums, key).key = key
+        defer(self.sums, self.acc, NULL, start, key)
         return 0
 
     cdef float score_edge(self, int variant, int side) noexcept nogil:
         cdef atom_t key = join(join(T("edge"), self.head), 2 * variant + side)
         cdef float score = 0
-        if recall(&self.sums, &self.acc, key, &score):
+        if recall(self.sums, self.acc, key, &score):
             return score
-        return self.sum_up(key, add_edge(&self.acc, self.bag.language, self.family, &self.variants[variant], side))
+        return self.sum_up(key, add_edge(self.acc, self.bag.language, self.family, &self.variants[variant], side))
 
     cdef float score_seam(self, int a, int b, int side) noexcept nogil:
         cdef atom_t key = join(join(T("seam"), a), 2 * b + side)
         cdef float score = 0
-        if recall(&self.sums, &self.acc, key, &score):
+        if recall(self.sums, self.acc, key, &score):
             return score
-        score = add_seam(&self.acc, self.bag.language, self.family, &self.variants[a], &self.variants[b], side)
+        score = add_seam(self.acc, self.bag.language, self.family, &self.variants[a], &self.variants[b], side)
         return self.sum_up(key, score)
 
     cdef float score_triple(self, const Member* a, const Member* b, const Member* c, int side) noexcept nogil:
         cdef atom_t key = join(join(join(T("triple") + side, <size_t>a), <size_t>b), <size_t>c)
         cdef float score = 0
-        if recall(&self.sums, &self.acc, key, &score):
+        if recall(self.sums, self.acc, key, &score):
             return score
-        add_triple(&self.acc, self.family, a, b, c, side)
+        add_triple(self.acc, self.family, a, b, c, side)
         return self.sum_up(key, 0)
 
     cdef float score_place(self, const FamilyProgress* so_far, const Member* member) noexcept nogil:
         cdef atom_t key = join(identify_place(so_far), <size_t>member)
         cdef float score = 0
-        if recall(&self.sums, &self.acc, key, &score):
+        if recall(self.sums, self.acc, key, &score):
             return score
-        add_place(&self.acc, self.family, self.size, so_far, member)
+        add_place(self.acc, self.family, self.size, so_far, member)
         return self.sum_up(key, 0)
 
     cdef float score_step(self, int previous, int variant, bint final) noexcept nogil:
@@ -275,10 +297,10 @@ cdef class TreeSearch(Kernel):
         for a in range(first, self.compared):
             for b in range(a):
                 defer_pair(
-                    &self.sums, &self.acc, &self.families, self.members[a], self.members[b],
+                    self.sums, self.acc, &self.families, self.members[a], self.members[b],
                     &regrets[a * size + b], &regrets[b * size + a],
                 )
-        settle(&self.sums, &self.acc)
+        settle(self.sums, self.acc)
         for a in range(first, self.compared):
             self.ahead[a] = regrets[a * size + a] = 0
             self.ideal += self.variants[self.first_variant[self.members[a]]].score
@@ -348,7 +370,7 @@ cdef class TreeSearch(Kernel):
                 self.trials[count], count = self.trials[i], count + 1
         for i in range(count):
             self.score_step(self.trials[i].previous, self.trials[i].variant, final)
-        settle(&self.sums, &self.acc)
+        settle(self.sums, self.acc)
         self.rehearsing, self.trial_count = False, 0
         for i in range(count):
             trial = &self.trials[i]
@@ -433,6 +455,8 @@ cdef class TreeSearch(Kernel):
         self.variant_total += count
 
     cdef bint work(self, long long work) except -1 nogil:
+        if self.order_count:
+            return True
         self.set_up()
         while work > 0:
             if self.placed == self.size:
@@ -440,6 +464,7 @@ cdef class TreeSearch(Kernel):
                 while self.head >= 0 and self.bag.tokens[self.head].size == 1:
                     self.head -= 1
                 if self.head < 0:
+                    self.conclude()
                     return True
                 self.open_family()
             elif self.compared < self.size:
@@ -454,28 +479,49 @@ cdef class TreeSearch(Kernel):
 
     def finish_greedily(self):
         """From here on, keep only the best order."""
-        self.threshold, self.kept, self.beam_count = 0, 1, 1
+        self.threshold, self.kept, self.beam_count, self.lift_floor = 0, 1, 1, INFINITY
 
-    cdef int read_out(self, int variant, list order, int end) except -1:
-        """Put a variant's words into the order, up to `end`, and return where they start."""
+    cdef int* read_out(self, int variant, int* end) noexcept nogil:
+        """Write a variant's words backwards from `end`, and return where they start."""
         cdef int step = self.variants[variant].last_step
         if step == NONE:
-            order[end - 1] = self.bag.tokens[self.variants[variant].token].source
+            (end - 1)[0] = self.bag.tokens[self.variants[variant].token].source
             return end - 1
         while step != NONE:
-            end, step = self.read_out(self.steps[step].variant, order, end), self.steps[step].previous
+            end, step = self.read_out(self.steps[step].variant, end), self.steps[step].previous
         return end
+
+    cdef int conclude(self) except -1 nogil:
+        cdef size_t rank, length = self.bag.length, count = self.variant_count[0]
+        resize(&self.scores, count, sizeof(float) + length * sizeof(int))
+        self.orders = <int*>(self.scores + count)
+        for rank in range(count):
+            self.scores[rank] = self.variants[self.first_variant[0] + rank].score
+            self.read_out(self.first_variant[0] + rank, self.orders + (rank + 1) * length)
+        if self.lift_floor < INFINITY:
+            resize(&self.found_lifts, MAX_HEIGHT * length, sizeof(Lift))
+            self.lift_count = find_lifts(
+                self.acc, self.bag, self.families.dependents, self.lift_floor, self.found_lifts
+            )
+            resize(&self.found_lifts, self.lift_count, sizeof(Lift))
+        self.order_count = count
+        self.release()
+        return 0
 
     def results(self, int most=INT_MAX):
         """The orders of the whole tree, best first: a score and input indices for each."""
-        self.set_up()
-        cdef int top, first = self.first_variant[0]
-        results = []
-        for top in range(first, first + min(self.variant_count[0], most)):
-            order = [None] * self.bag.length
-            self.read_out(top, order, self.bag.length)
-            results.append((self.variants[top].score, order))
-        return results
+        cdef size_t rank, length = self.bag.length
+        cdef int word
+        self.work(LLONG_MAX)
+        return [
+            (self.scores[rank], [word for word in self.orders[rank * length : (rank + 1) * length]])
+            for rank in range(min(self.order_count, most))
+        ]
+
+    def lifts(self):
+        """After the search: the score, word and host of each lift above the floor, in canonical order."""
+        cdef Lift lift
+        return [(lift.score, lift.word, lift.host) for lift in self.found_lifts[:self.lift_count]]
 
 
 # The beam at one length, with the gold order in it.
@@ -507,6 +553,9 @@ cdef class LearningTree(TreeSearch):
         self.gold = <int*>self.pool.alloc(3 * bag.length, sizeof(int))
         self.gold_next, self.first_step = self.gold + bag.length, self.gold + 2 * bag.length
         self.behind = <bint*>self.pool.alloc(bag.length, sizeof(bint))
+
+    cdef void release(self) noexcept nogil:
+        """It learns from the finished search."""
 
     cdef void open_family(self) noexcept nogil:
         cdef const Token* tokens = self.bag.tokens
@@ -597,12 +646,12 @@ cdef class LearningTree(TreeSearch):
             for b in range(self.size):
                 self.acc.scale = self.regrets[a * <size_t>self.size + b]
                 if fabsf(self.acc.scale) > MIN_CREDIT:
-                    record_regret(&self.acc, &self.families, self.members[a], self.members[b])
+                    record_regret(self.acc, &self.families, self.members[a], self.members[b])
 
     def learn(self, Learner learner not None):
         """After the search: move the weights towards the gold orders, and away from their competitors."""
         cdef int head, end = self.step_count
-        learner.record(&self.acc, 1)
+        learner.record(self.acc, 1)
         for head in range(self.bag.length):
             if self.bag.tokens[head].size > 1:
                 self.head = head

@@ -2,7 +2,6 @@ import math
 from bisect import insort
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 
 from linearize.core.budget import Budget, OutOfTime, Steps
@@ -23,6 +22,7 @@ TRAINING_THRESHOLD = 7  # wider than in ordering, since training adds a margin t
 WORK_PER_ORDER = 60  # the work per order in one step, plus 1 for each member
 LIFTING = 3  # the first version of the templates that has lifts
 LISTED_LIFT = -3  # the score above which a lift is tried for an n-best list
+SLACK = 9  # by which an unfinished order may fall further behind than a whole one, and still catch up
 MAX_LIFTINGS = 6  # sets of lifts that are tried
 MIX = (
     *[Setting(1, 1, 1)] * 6,
@@ -43,14 +43,17 @@ class TreeEngine(Engine, Trainable):
         return refuse_partial_trees(cls.name, words, bag)
 
     def search(self, task: Task, count: int) -> Steps[list[Result]]:
-        search = self.projective_search(Lifted(task.bag), task, count)
+        has_lifts = self.weights.version >= LIFTING
+        floor = math.inf if not has_lifts else 0 if count == 1 else LISTED_LIFT
+        search = self.projective_search(task.bag, None, task, count, floor)
         is_greedy = yield from task.budget.finish(search)
         results = [Result(score, order, fallback=is_greedy) for score, order in search.results(count)]
-        if self.weights.version < LIFTING or is_greedy:
+        if is_greedy or not has_lifts:
             return results
-        yield from task.budget.spend(lifts := Lifts(task.bag, self.weights, 0 if count == 1 else LISTED_LIFT))
-        likely = [lift for lift in lifts.likely() if not task.words[lift[1]].lin]
-        tried = [*islice(filter(None, liftings(likely)), MAX_LIFTINGS)] if likely else []
+        tried = []
+        if likely := search.lifts():
+            likely = [lift for lift in likely if not task.words[lift[1]].lin]
+            tried = [*islice(filter(None, liftings(likely)), MAX_LIFTINGS)]
         if task.hint and (hinted := self.hinted_lifts(task, task.hint)) and hinted not in tried:
             tried.insert(0, hinted)
         if tried:
@@ -60,19 +63,28 @@ class TreeEngine(Engine, Trainable):
                 return [result._replace(fallback=True) for result in results]
         return results
 
-    def projective_search(self, tree: Lifted, task: Task, count: int) -> TreeSearch:
+    def projective_search(
+        self, bag: Bag, origins: dict[int, int] | None, task: Task, count: int, lift_floor: float = math.inf
+    ) -> TreeSearch:
         """Set up a search for the best orders in which each subtree is contiguous."""
-        bag, budget, tuning = tree.bag, task.budget, task.tuning
-        width = max(budget.beam or tuning.tree_width, 2 * count if count > 1 else 1)
+        budget, tuning, is_list = task.budget, task.tuning, count > 1
+        width = max(budget.beam or tuning.tree_width, 2 * count if is_list else 1)
         width = budget.narrowed(width, WORK_PER_ORDER + bag.length)
-        search = partial(TreeSearch, bag, self.weights, tree.origins, width=width, hint=task.hint)
-        if count > 1:
-            return search(kept=count, distinct=True)
-        return search(kept=tuning.tree_kept, threshold=tuning.tree_threshold * width)
+        return TreeSearch(
+            bag,
+            self.weights,
+            origins,
+            width=width,
+            kept=count if is_list else tuning.tree_kept,
+            threshold=task.margin + SLACK if is_list else tuning.tree_threshold * width,
+            distinct=is_list,
+            hint=task.hint,
+            lift_floor=lift_floor,
+        )
 
     def projective_orders(self, tree: Lifted, task: Task, count: int) -> Steps[list[tuple[float, list[int]]]]:
         """Return the scores and orders, or raise `OutOfTime` if the search had to finish greedily."""
-        if (yield from task.budget.finish(search := self.projective_search(tree, task, count))):
+        if (yield from task.budget.finish(search := self.projective_search(*tree, task, count))):
             raise OutOfTime
         return search.results()
 
@@ -97,7 +109,7 @@ class TreeEngine(Engine, Trainable):
         baseline = results[0].score if is_usual else (yield from self.baseline(Lifted(task.bag), task))
         for hosts in tried:
             top, floor = baseline + lifts.score(hosts), results[count - 1].score if len(results) >= count else -math.inf
-            if top <= floor:
+            if top <= max(floor, results[0].score - task.margin):
                 continue
             tree = given.lifted(hosts, sources)  # This is in canonical order, as lifts may leave subtrees equal.
             if tree.bag.unpaired:  # The constraints forbid these lifts.

@@ -160,12 +160,8 @@ def nominal_form(node: Constituent) -> str | None:
     return None
 
 
-def settled(words: Sequence[Word]) -> Sequence[Word]:
-    """For the inflector, which adds no words: bare lemmas with what the tree decides about them."""
-    lemmas = ((index, word) for index, word in enumerate(words) if word.form == word.lemma and not word.xpos)
-    bare = [index for index, word in lemmas if word.label or (word.head == 0 and word.upos == "NOUN")]
-    if not bare:
-        return words
+def settled(words: Sequence[Word], bare: Sequence[int]) -> Sequence[Word]:
+    """For the inflector, which adds no words: the `bare` lemmas with what the tree decides about them."""
     nodes, words = Constituent.all_of(words), list(words)
     for node in nodes:
         node.upos = node.upos or implied_tag(node)

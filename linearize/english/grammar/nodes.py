@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Self
 
-from linearize.core.sentence import Word, is_inflected
+from linearize.core._table import is_inflected
+from linearize.core.sentence import Word
 from linearize.core.tree import Node
 from . import lexicon
 

@@ -127,6 +127,7 @@ def has(forms: list[str], form: str) -> bool:
     return plain(form) in map(plain, forms)
 
 
+@lru_cache(CACHED)
 def plain(form: str) -> str:
     """Normalise a form, so that `1,000` equals `1000`, `p.m.` equals `pm`, and the two apostrophes are equal."""
     return SEPARATORS.sub("", form.replace("’", "'"))

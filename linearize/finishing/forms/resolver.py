@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
 from linearize.core.sentence import Word
+from ._words import WordCache
 from .agreement import Agreement
 from .links import as_tree, links_of, roles_of
 from .tags import CACHED, Tags, features, tags_of
@@ -16,14 +17,14 @@ class AgreementResolver:
     def __init__(self, tagset: Tagset, agreement: Agreement, key: Callable[[str], str]) -> None:
         """`key` normalises a lemma for look-up in the tables."""
         self.tagset, self.agreement = tagset, agreement
-        self.whole = lru_cache(CACHED)(lambda lemma, tags: tagset.whole(key(lemma), tagset.cleaned(tags)))
+        self.whole = WordCache(lambda word: tagset.whole(key(word.lemma or word.form), tagset.cleaned(tags_of(word))))
         self.completed = lru_cache(CACHED)(
             lambda lemma, tags, roles, agreed: tagset.completed(key(lemma), tagset.cleaned(tags), roles, dict(agreed))
         )
 
     def tags(self, words: Sequence[Word]) -> list[Tags]:
         """Each word's whole set of tags. The words may stand in any order."""
-        whole = [self.whole(word.lemma or word.form, tags_of(word)) for word in words]
+        whole = self.whole.map(words)
         if all(whole):
             return list(filter(None, whole))
         nodes = as_tree(words)

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from linearize.english.words import as_read
 from .backoff import answers, checked, learn_rules
-from .tags import Tags
+from .tags import CACHED, Tags
 
 MAX_START = 20  # letters that may bear on the first sound
 MIN_SHARE, MIN_CASES = 0.9, 3  # A sound decides a form if the form has this share of its cases, and this many.
@@ -18,8 +19,9 @@ class Sounds:
     def __init__(self, onsets: Any, forms: Any) -> None:
         self.onsets = checked(onsets)
         self.forms = {(upos, form): checked(by_onset) for upos, by_onset in forms for form in by_onset.values()}
+        self.onset = lru_cache(CACHED)(self.find_onset)
 
-    def onset(self, text: str) -> str | None:
+    def find_onset(self, text: str) -> str | None:
         """The first sound of the text, or None for punctuation."""
         start = as_read(text)
         return next(answers(self.onsets, beginnings(start)), None) if start else None

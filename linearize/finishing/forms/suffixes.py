@@ -8,6 +8,7 @@ which is vowel harmony.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, takewhile
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from linearize.scoring._classifier import classify, hash_features
 from linearize.scoring._weights import Weights
 from ..base import Example
 from .backoff import answers, checked, learn_rules
-from .tags import Tags, listed
+from .tags import CACHED, Tags, listed
 
 VOWELS = frozenset("aeiouâîûıöüäåáéíóőúűаеёиоуыэюяәөұүі")
 END = ""
@@ -161,10 +162,12 @@ def cuts(lemma: str) -> list[str]:
     return [str(size) for size in range(min(MAX_CUT + 1, max(1, len(lemma))))]
 
 
+@lru_cache(CACHED)
 def starts_with_vowel(text: str) -> bool:
     return normalize("NFD", text[:1])[:1] in VOWELS
 
 
+@lru_cache(CACHED)
 def last_vowel(text: str) -> str:
     return next((letter for letter in reversed(text) if letter in VOWELS), "-")
 

@@ -78,7 +78,8 @@ cdef inline float* cache_of(Encoder encoder, int number) noexcept nogil:
 
 cdef int allocate(Encoder encoder) except -1 nogil:
     """The keys of the padding take part in products, so all keys start as zeros."""
-    cdef size_t width = encoder.network.width, items = encoder.items.count, gates = encoder.network.gates_of_word.outputs
+    cdef size_t width = encoder.network.width, gates = encoder.network.gates_of_word.outputs
+    cdef size_t items = encoder.items.count
     cdef size_t read = items + encoder.items.pointable - encoder.items.targets
     cdef size_t attended = pad(items) * width, pointed = pad(encoder.items.pointable) * width
     cdef int cache, caches = PASSING + encoder.network.decoder_blocks
@@ -145,10 +146,11 @@ cdef int encode_further(Encoder encoder) except -1 nogil:
 
 
 cdef void relate(Layers layers, const Batch* batch) noexcept nogil:
-    cdef int bag, item
+    cdef int bag, item, row
     for bag in range(batch.count):
         for item in range(batch.spans[bag].count):
-            (<Encoder>batch.encoders[bag]).items.relate(batch.first + item, layers.pairs_of(batch.spans[bag].row + item))
+            row = batch.spans[bag].row + item
+            (<Encoder>batch.encoders[bag]).items.relate(batch.first + item, layers.pairs_of(row))
 
 
 cdef void pass_stage(Layers layers, Batch* batch, int stage) noexcept nogil:

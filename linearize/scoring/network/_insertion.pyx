@@ -16,6 +16,7 @@ from libc.string cimport memcpy, memset
 from linearize.core._kernel cimport Kernel
 from linearize.core._memory cimport NONE
 from linearize.scoring._incremental cimport END_COLUMN, FIRST_FORM, IncrementalScorer, Step
+from ._decoder cimport Decoder
 from ._items cimport LEFT, Items, Placement, item_of
 
 
@@ -32,7 +33,7 @@ cdef struct Candidate:
 
 cdef class InsertionSearch(Kernel):
     cdef Pool pool
-    cdef IncrementalScorer decoder
+    cdef Decoder decoder
     cdef IncrementalScorer inversions  # None without a hint
     cdef Items items
     cdef const float[:, :, ::1] biases
@@ -50,8 +51,8 @@ cdef class InsertionSearch(Kernel):
     cdef int finished_count
     cdef int* tried              # scratch, by duplicate: whether the prefix has taken one of them
 
-    def __init__(self, decoder, const float[:, :, ::1] biases not None, *, int width, float threshold,
-                 int most_inserted, IncrementalScorer inversions=None):
+    def __init__(self, Decoder decoder not None, const float[:, :, ::1] biases not None, *, int width,
+                 float threshold, int most_inserted, IncrementalScorer inversions=None):
         cdef Items items = decoder.items
         cdef int prefix, columns = END_COLUMN + items.pointable
         if len(biases) != 2 or not biases.shape[1] or biases.shape[2] != columns - FIRST_FORM:
@@ -130,6 +131,8 @@ cdef class InsertionSearch(Kernel):
             if self.inversions is not None:
                 self.inversions.score_next(&self.step, &work)
             self.take_step()
+        if not self.step.count:
+            self.decoder.close()
         return not self.step.count
 
     def results(self):

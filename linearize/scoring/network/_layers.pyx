@@ -108,7 +108,7 @@ cdef class Layers:
         """Put `vectors` through a block. They must have been taken, normed."""
         cdef int span, rows = self.taken.count
         self.multiply(&block.query, self.asked, STORE)
-        for span in range(count):
+        for span in range(0 if self.network.skips_attention else count):
             self.attend(block, spans[span])
         self.take(self.asked, rows, self.width)
         self.multiply(&block.mix, self.vectors, ADD)

@@ -22,6 +22,7 @@ cdef class Network:
     cdef Pool pool
     cdef list arrays  # keeps alive the arrays that the pointers below point into
     cdef const Kernels* kernels
+    cdef public bint skips_attention  # for timing the rest alone; the scores then mean nothing
     cdef int max_count
     cdef int width, state, widest, encoder_blocks, decoder_blocks
     cdef Embeddings embeddings, counts, insertable

@@ -79,7 +79,7 @@ def list_trials(model: Model, held_out: Sequence[Tree], trees: Sequence[Tree], s
             words = hide(alternatives.with_choices(tree, setting.choices, random), setting, random)
             item = job.prepare(Sentence(shuffle(words, random)))
             with suppress(InputError):  # None of the model's engines may take such input.
-                orderer, task = job.begin(item)
+                orderer, task = run_alone(job.begin(item))
                 trials[case_of(orderer.name, task.bag)].append(Trial(Sentence(tree).text, partial(order, job, item)))
     if INSERTER in model and model[NETWORK].vocabulary.classes:
         for tree in held_out:
@@ -106,7 +106,7 @@ def expand(job: ExpandJob, line: str) -> Outputs:
 
 
 def order(job: OrderJob, item: Item) -> Outputs:
-    _, task, search = job.search(item, 1)
+    _, task, search = run_alone(job.search(item, 1))
     results = run_alone(search)
     return [" ".join(result.forms(task.words)) for result in results], results
 

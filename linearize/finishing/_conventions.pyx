@@ -1,7 +1,6 @@
 """Default rules for spacing and spelling punctuation, which apply unless a treebank shows otherwise."""
 
 import re
-from collections.abc import Sequence
 from unicodedata import category
 
 from linearize.core.writing import CLOSERS, DASHES, OPENERS, STOPS, UNSPACED
@@ -22,61 +21,71 @@ CURRENCY = "Sc"  # a category of Unicode
 WITHOUT_SPACES = re.compile(f"[{UNSPACED}]")
 
 
-def pair_quotations(forms: Sequence[str]) -> dict[int, str]:
+cpdef dict pair_quotations(list forms):
     """Pair the quotation marks from left to right, and return by index the side on which each touches its neighbour."""
-    leanings: dict[int, str] = {}
-    opened: list[list[str]] = []  # what may close each open quotation
-    last = {form: index for index, form in enumerate(forms)}
+    cdef dict leanings = {}
+    cdef list opened = []  # what may close each open quotation
+    if QUOTATIONS.keys().isdisjoint(forms):
+        return leanings
+    cdef dict last = {form: index for index, form in enumerate(forms)}
     for index, form in enumerate(forms):
-        if opened and form in opened[-1]:
+        if opened and form in opened[len(opened) - 1]:
             leanings[index] = LEFT
             opened.pop()
         elif is_measure_mark(forms, index):
             continue
-        elif form in QUOTATIONS and any(last.get(mark, 0) > index for mark in QUOTATIONS[form].split()):
+        elif form in QUOTATIONS and any([last.get(mark, 0) > index for mark in QUOTATIONS[form].split()]):
             leanings[index] = RIGHT
             opened.append(QUOTATIONS[form].split())
     return leanings
 
 
-def is_measure_mark(forms: Sequence[str], index: int) -> bool:
+cpdef bint is_measure_mark(list forms, Py_ssize_t index) except -1:
     """Whether a straight quote means inches or feet: it follows a number, as does the next one that could close it."""
-    if forms[index] not in ('"', "'") or not index or not forms[index - 1][-1].isdigit():
+    cdef str form = forms[index]
+    if form not in ('"', "'") or not index or not last_of(forms[index - 1]).isdigit():
         return False
-    closer = next((later for later in range(index + 1, len(forms)) if forms[later] == forms[index]), None)
-    return closer is None or forms[closer - 1][-1].isdigit()
+    for later in range(index + 1, len(forms)):
+        if forms[later] == form:
+            return last_of(forms[later - 1]).isdigit()
+    return True
 
 
-def list_leanings(forms: Sequence[str]) -> list[str]:
+cpdef list list_leanings(list forms):
     """The sides on which each form touches its neighbours."""
-    paired = pair_quotations(forms)
-    return [paired.get(index) or lone_leaning(forms, index) for index in range(len(forms))]
+    cdef dict paired = pair_quotations(forms)
+    return [paired and paired.get(index) or lone_leaning(forms, index) for index in range(len(forms))]
 
 
-def lone_leaning(forms: Sequence[str], index: int) -> str:
-    form, is_last = forms[index], index + 1 == len(forms)
+cdef str lone_leaning(list forms, Py_ssize_t index):
+    cdef str form = forms[index]
+    if is_alphanumeric(form):
+        return FREE
     if LEANS_LEFT.fullmatch(form) or (form in ('"', "'", "»") and index):
         return LEFT
     if LEANS_RIGHT.fullmatch(form) or form in QUOTATIONS:
         return RIGHT
-    if category(form[-1]) == CURRENCY and not any(map(str.isdigit, form)):
-        return RIGHT if not is_last and forms[index + 1][0].isdigit() else FREE
+    if category(last_of(form)) == CURRENCY and not any(map(str.isdigit, form)):
+        return RIGHT if index + 1 < len(forms) and first_of(forms[index + 1]).isdigit() else FREE
     # A dash that opens a line of dialogue is followed by a space.
     return BOTH if len(form) == 1 and form in DASHES and index else FREE
 
 
-def usual_spaces(forms: Sequence[str], leanings: Sequence[str]) -> list[bool]:
+cpdef list usual_spaces(list forms, list leanings):
     """Whether a space follows each form but the last."""
-    is_unspaced = 2 * sum(bool(WITHOUT_SPACES.search(form)) for form in forms) >= max(1, sum(map(is_word, forms)))
+    cdef Py_ssize_t unspaced = 0
+    for form in forms:
+        unspaced += has_unspaced_script(form)
+    cdef bint is_unspaced = unspaced and 2 * unspaced >= sum(map(is_word, forms))
     return [
-        leanings[index] not in (RIGHT, BOTH)
-        and leanings[index + 1] not in (LEFT, BOTH)
-        and not runs_on(forms[index][-1] + forms[index + 1][0], is_unspaced)
+        leanings[index] is not RIGHT and leanings[index + 1] is not LEFT
+        and leanings[index] is not BOTH and leanings[index + 1] is not BOTH
+        and not (unspaced and runs_on(f"{last_of(forms[index])}{first_of(forms[index + 1])}", is_unspaced))
         for index in range(len(forms) - 1)
     ]
 
 
-def runs_on(edges: str, is_unspaced: bool) -> bool:
+cdef bint runs_on(str edges, bint is_unspaced) except -1:
     """Whether the script omits the space between the two characters in `edges`.
 
     Text in a script without spaces has one only between two foreign words. Other text omits it only between two words
@@ -86,12 +95,31 @@ def runs_on(edges: str, is_unspaced: bool) -> bool:
     return (count > 0 or not edges.isalnum()) if is_unspaced else count == len(edges)
 
 
-def is_word(form: str) -> bool:
-    return any(map(str.isalnum, form))
+cpdef bint has_unspaced_script(str form) except -1:
+    for character in form:
+        if character > 0x7f:
+            return WITHOUT_SPACES.search(form) is not None
+    return False
 
 
-def without_penn(form: str) -> str:
+cpdef bint is_word(str form) except -1:
+    for character in form:
+        if character.isalnum():
+            return True
+    return False
+
+
+cdef bint is_alphanumeric(str form) except -1:
+    for character in form:
+        if not character.isalnum():
+            return False
+    return True
+
+
+cpdef str without_penn(str form):
     """Replace Penn Treebank spellings such as `-LRB-` with the usual ones, also in each word of a phrase."""
+    if is_alphanumeric(form):
+        return form
     if " " in form:
         return " ".join(map(without_penn, form.split(" ")))
-    return PENN_MARKS.get(form) or (PENN_ESCAPE.sub("", form) if is_word(form) else form)
+    return PENN_MARKS.get(form) or (PENN_ESCAPE.sub("", form) if "\\" in form and is_word(form) else form)
