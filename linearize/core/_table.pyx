@@ -71,7 +71,7 @@ cdef Row row_of(Word word) except *:
 
 
 cdef Word word_of(const Row* row):
-    """For a row from a reader, which has nothing but texts, a head and perhaps an input id."""
+    """For a row of a table that Python sees, which has nothing but texts, a head and perhaps an input id."""
     cdef Word word = Word.__new__(Word)
     word.form, word.lemma, word.feats = string_of(row.form), string_of(row.lemma), string_of(row.feats)
     word.upos, word.xpos, word.label = string_of(row.upos), string_of(row.xpos), string_of(row.label)
@@ -149,7 +149,7 @@ def picked_forms(words, list order not None, list choices):
 
 
 def rearranged(Table table not None, list order not None):
-    """What `arranged` gives, for a reader's table and an order of all its rows."""
+    """What `arranged` gives, for a table and an order of all its rows."""
     cdef Table other = empty_table(len(order), table)
     cdef list new_ids = [None] * table.length
     cdef int at, index

@@ -34,8 +34,8 @@ cdef class Word:
                 form = choices[0].form
         if form == "" and lemma is not None:
             form = lemma
-        self.form, self.upos, self.xpos, self.head, self.label = form, upos, xpos, head, label
-        self.lemma, self.feats, self.misc, self.input_id = lemma, feats, misc, input_id
+        self.form, self.upos, self.xpos, self.head, self.label = exact(form), upos, xpos, head, label
+        self.lemma, self.feats, self.misc, self.input_id = exact(lemma), feats, misc, input_id
         self.phrase_head, self.choices, self.lin = phrase_head, choices, lin
         self.optional = None if optional is False else optional
         self.position, self.before = position, tuple(before) or None if isinstance(before, (list, tuple)) else before
@@ -52,6 +52,11 @@ cdef class Word:
 
 FIELDS = tuple(Word.__dataclass_fields__)
 cdef tuple OTHER_FIELDS = FIELDS[1:]
+
+
+cdef inline object exact(value):
+    """Compiled code takes no subclass of str, such as NumPy's."""
+    return str.__str__(value) if type(value) is not str and isinstance(value, str) else value
 
 
 cdef dict given(Word word):

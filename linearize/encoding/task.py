@@ -55,7 +55,7 @@ class Task(NamedTuple):
     spell: Callable[[Result, Sequence[Word]], list[str]] = Result.forms
     calibration: Any = None  # the `Calibration` that gives the results their confidence
     hint: Hint | None = None
-    margin: float = math.inf  # Orders that are further behind the best are not wanted, so an engine may leave them out.
+    margin: float = math.inf  # Orders that are further behind the best cannot win, so an engine may leave them out.
 
     def forms(self) -> list[Form]:
         """Every form that may come out, in the order of a scorer's columns."""

@@ -106,7 +106,7 @@ class Inflector(Finisher):
         for index, (word, outcomes) in enumerate(zip(tree, candidates, strict=True)):
             if len(outcomes) > 1 and (form := self.lower(word.form)) in outcomes:
                 if only is None or index in only:
-                    yield Example(self.describe(tree, forms, index, word.lemma or ""), outcomes, form)
+                    yield Example(self.describe(tree, forms, index), outcomes, form)
                 forms[index] = form
 
     def inflect(
@@ -173,7 +173,7 @@ class Inflector(Finisher):
                 if not may_contract and not is_clitic(lemma):
                     outcomes = [form for form in outcomes if not is_clitic(form)] or outcomes
                 leads = [GIVEN_LEAD * (plain(form) == plain(own)) for form in outcomes] if is_kept else None
-                facts = self.describe(words, small, index, lemma)
+                facts = self.describe(words, small, index)
                 small[index] = classify(self.weights, facts, outcomes, leads=leads)
             if small[index] != own and not (is_kept and plain(small[index]) == plain(own)):
                 forms[index] = self.cased(small[index], word_at(given, index))
@@ -235,8 +235,8 @@ class Inflector(Finisher):
     def onset_after(self, forms: Sequence[str], index: int) -> str | None:
         return next(filter(None, map(self.sounds.onset, forms[index + 1 : index + 2 + MAX_SILENT])), None)
 
-    def describe(self, words: Sequence[Word], forms: list[str], index: int, lemma: str) -> bytes:
-        return describe(words, forms, index, self.key(lemma), self.weights.version)
+    def describe(self, words: Sequence[Word], forms: list[str], index: int) -> bytes:
+        return describe(words, forms, index, self.key(word_at(words, index).lemma or ""), self.weights.version)
 
 
 def depends_on_context(form: str, lemma: str, outcomes: Sequence[str]) -> bool:

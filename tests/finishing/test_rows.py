@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linearize import Sentence, Word
-from linearize.core._table import Table, forms_of, with_forms
+from linearize.core._table import Table, forms_of, is_inflected, with_forms
 from linearize.finishing._gaps import Gaps
 from linearize.finishing.forms import _words
 from linearize.finishing.forms._words import FULL_FORM, WordCache
@@ -36,6 +37,16 @@ def test_a_table_keeps_its_new_forms_alive(treebank):
     table = with_forms(treebank[0].rows, [f"form {index}" for index in range(len(treebank[0]))])
     assert isinstance(table, Table)
     assert forms_of(table) == [word.form for word in table] == [f"form {index}" for index in range(len(table))]
+
+
+@pytest.mark.parametrize("lemma", ["", " ", "\xa0", "\u3000", " \t", "a", "für", "a\U0001f600", " a", "a "])
+def test_a_word_is_inflected_unless_its_lemma_is_blank(lemma):
+    assert is_inflected(Word("a", lemma=lemma)) == bool(lemma.strip())
+
+
+def test_subclasses_of_str_are_finished_as_strings_are(english):
+    words = [Word(form, lemma=form) for form in np.array(["the", "dog", "barked", "."])]
+    assert english.order(words, inflect=True, detokenize=True).text == "The dog barked."
 
 
 def test_a_cache_tells_apart_all_that_its_function_may_read(monkeypatch):
