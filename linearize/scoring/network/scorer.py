@@ -68,8 +68,11 @@ class NetworkScorer(Component):
 
     def rescore(self, task: Task, results: Sequence[Result]) -> Rescoring:
         columns = {(word, choice): column for column, (word, choice, _) in enumerate(task.bag.forms(), FORMS)}
+        firsts = {word: column for (word, choice), column in columns.items() if not choice}
         paths = [
-            [columns[form] for form in zip(result.order, result.choices or [0] * len(result.order), strict=True)]
-            for result in results
+            [columns[form] for form in zip(each.order, each.choices, strict=True)]
+            if each.choices
+            else [firsts[word] for word in each.order]
+            for each in results
         ]
         return Rescoring(self.incremental_scorer(task, 1), paths)
