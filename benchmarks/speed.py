@@ -25,7 +25,7 @@ from .results import Results, Values
 COMMAND = [sys.executable, "-m", "linearize"]
 RUNS = 5  # The fastest counts, since other work on a machine can only add time.
 SHUFFLES = {"bag": 2, "labelled": 10}
-NARROW = 8  # The least width at which bags have the baseline's BLEU.
+NARROW = 4  # At this width, bags have the baseline's BLEU.
 COMPARED = {  # the setting, the flags, and the flags that the baseline does not get
     "labelled trees": ("labelled", "", ""),
     "labelled trees, --no-network": ("labelled", "--no-network", ""),

@@ -21,7 +21,7 @@ from .results import Results, Values, bleu
 
 WIDTHS = {"bag": (1, 2, 4, 8, 16, 32, 64), "labelled": (1, 2, 4, 8, 16)}
 # Other scorers are too slow for many widths. A pretrained model reranks as many trees at any width.
-LM_WIDTHS, PEER_WIDTHS = {"bag": (1, 4, 16), "labelled": (32,)}, (4, 16, 64)
+LM_WIDTHS, PEER_WIDTHS = {"bag": (1, 4, 16), "labelled": (32,)}, (16, 64)
 PEER = str, click.Choice([*WIDTHS]), str
 MIN_SECONDS = 1  # A faster run is repeated for this long, and the fastest counts.
 

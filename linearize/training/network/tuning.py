@@ -122,13 +122,16 @@ def complete(model: Model, keywords: Sequence[Word]) -> Outputs:
 def tune(
     model: Model, trials: Mapping[str, Sequence[Trial]], candidates: Mapping[str, Sequence[Weighting]] = CANDIDATES
 ) -> None:
-    """Give the model's network the best weighting for each case in which it helps, and calibrate it there."""
+    """Give the model's network the best weighting for each case in which it helps, and calibrate it there.
+
+    The candidates are listed by case, or else by engine.
+    """
     weightings = model[NETWORK].weightings
     for case, tried in trials.items():
         references, outputs = [trial.reference for trial in tried], {}
         weightings.pop(case, None)
         plain = best_texts(tried)
-        for candidate in candidates[case.partition(",")[0]]:
+        for candidate in candidates.get(case) or candidates[case.partition(",")[0]]:
             weightings[case] = candidate
             outputs[candidate] = best_texts(tried)
         best = weightings[case] = max(outputs, key=lambda each: sum(map(count_right_pairs, references, outputs[each])))
