@@ -1,6 +1,5 @@
 """What the network gains and costs: on the treebank in FOLDER, on another genre, and on everyday sentences."""
 
-import re
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -24,9 +23,8 @@ USES = {"without the network": False, "with the network": True}
 WIDTHS = 1, 2, 4, 8, 16, 32, 64
 ORDERS = 16  # of each sentence, when the kernels are timed
 TIMED_SENTENCES, RUNS = 200, 3  # The fastest run counts.
-# Multiplications of bytes a cycle on two vector ports: VNNI takes one instruction for a vector, and the others two
-# multiplying ones and an addition, for which AVX2 has a third port.
-PEAKS = {"vnni": 2 * 64, "avx512": 2 * 64 / 3, "avx2": 2 * 32 / 2}
+# Multiplications of bytes a cycle on two vector multipliers. A vector takes VNNI one instruction, and the others two.
+PEAKS = {"vnni": 2 * 64, "avx512": 2 * 64 / 2, "avx2": 2 * 32 / 2}
 
 
 def quality(model: Linearizer, treebank: Treebank, other: Path | None, everyday: Path | None, network: bool) -> Values:
@@ -63,8 +61,8 @@ def rate(model: Linearizer, sentences: list[Sentence], network: NetworkScorer) -
     return count / seconds / 1e9
 
 
-def arithmetic(model: Linearizer, sentences: list[Sentence], instruction_set: str) -> Values:
-    given, peak, values = model.model[NETWORK], PEAKS.get(instruction_set, 0) * gigahertz(), {}
+def arithmetic(model: Linearizer, sentences: list[Sentence], instruction_set: str, gigahertz: float) -> Values:
+    given, peak, values = model.model[NETWORK], PEAKS.get(instruction_set, 0) * gigahertz, {}
     network = NetworkScorer(given.shape, given.vocabulary, given.arrays, instruction_set)
     for name, skips in (("with attention", False), ("without", True)):
         network.network.skips_attention = skips
@@ -73,24 +71,19 @@ def arithmetic(model: Linearizer, sentences: list[Sentence], instruction_set: st
     return values | ({"peak": peak} if peak else {}) | shares
 
 
-def gigahertz() -> float:
-    """0 where the system does not say."""
-    path = Path("/proc/cpuinfo")
-    found = re.search(r"cpu MHz\s*: ([\d.]+)", path.read_text()) if path.exists() else None
-    return float(found[1]) / 1000 if found else 0
-
-
 @click.command(help=__doc__)
 @click.argument("folder", type=Path)
 @click.option("-m", "--model", "path", type=Path)
 @click.option("--other", type=Path, help="A treebank file of another genre.")
 @click.option("--everyday", type=Path, help="A tokenised sentence a line; tabs part equally right orders.")
+@click.option("--gigahertz", default=0.0, help="The core's clock under load, from which its peak follows.")
 @results.option
 def main(
     folder: Path,
     path: Path | None,
     other: Path | None,
     everyday: Path | None,
+    gigahertz: float,
     folder_of_results: Path,
 ) -> None:
     treebank, model, stored = Treebank.find(folder), linearize.load(path), Results(folder_of_results, "network")
@@ -99,7 +92,8 @@ def main(
     for width in WIDTHS:
         stored.row("widths", str(width), partial(at_width, model, treebank, width))
     for name in instruction_sets():
-        stored.row("arithmetic", name, partial(arithmetic, model, evenly(treebank.gold(), TIMED_SENTENCES), name))
+        sentences = evenly(treebank.gold(), TIMED_SENTENCES)
+        stored.row("arithmetic", name, partial(arithmetic, model, sentences, name, gigahertz))
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from .speed import COMMAND, file_of, measure, ordering, shuffles
 
 STREAMED, PARTS = 1_000_000, 5
 LONGEST = 1000
+RUNS = 2  # of which the fastest counts
 TENFOLD = [("bag", "", 1), ("labelled", "", 1), ("labelled", "--no-network", 5)]  # with the shuffles of dev
 
 
@@ -56,7 +57,7 @@ def tenfold(treebank: Treebank, setting: str, flags: str, repeats: int) -> Value
     inputs, costs = shuffles(treebank, setting, repeats), []
     for sentences in (inputs[:1], inputs, 10 * inputs):
         with file_of(sentences) as source:
-            costs.append(measure(ordering(source, source.with_name("output"), flags)))
+            costs.append(min(measure(ordering(source, source.with_name("output"), flags)) for _ in range(RUNS)))
     start, few, many = costs
     ratio = (many.seconds - start.seconds) / (few.seconds - start.seconds)
     return {"sentences": len(inputs), "times as long": ratio, "MB": few.megabytes, "MB, tenfold": many.megabytes}
