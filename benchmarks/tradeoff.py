@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from operator import itemgetter
 from pathlib import Path
 from time import perf_counter
 
@@ -23,7 +24,7 @@ WIDTHS = {"bag": (1, 2, 4, 8, 16, 32, 64), "labelled": (1, 2, 4, 8, 16)}
 # Other scorers are too slow for many widths. A pretrained model reranks as many trees at any width.
 LM_WIDTHS, PEER_WIDTHS = {"bag": (1, 4, 16), "labelled": (32,)}, (16, 64)
 PEER = str, click.Choice([*WIDTHS]), str
-MIN_SECONDS = 1  # A faster run is repeated for this long, and the fastest counts.
+MIN_SECONDS = 15  # The widths take turns for at least this long, and the fastest run of each counts.
 
 
 def sample(treebank: Treebank, setting: str, size: int) -> tuple[list[Sentence], list[Sentence]]:
@@ -34,13 +35,10 @@ def sample(treebank: Treebank, setting: str, size: int) -> tuple[list[Sentence],
 
 
 def ours(load: Callable[[], Linearizer], inputs: list[Sentence], network: bool, width: int) -> tuple[list[str], float]:
-    model, seconds = load(), list[float]()
+    model = load()
     model.order(inputs[len(inputs) // 2], network=network, beam=1)  # unpacks the parts
-    while sum(seconds) < MIN_SECONDS:
-        started = perf_counter()
-        texts = [each.text for each in model.order_many(inputs, network=network, beam=width)]
-        seconds.append(perf_counter() - started)
-    return texts, min(seconds)
+    started = perf_counter()
+    return [each.text for each in model.order_many(inputs, network=network, beam=width)], perf_counter() - started
 
 
 def theirs(command: str, inputs: list[Sentence], width: int) -> tuple[list[str], float]:
@@ -59,7 +57,9 @@ def theirs(command: str, inputs: list[Sentence], width: int) -> tuple[list[str],
 
 
 def curve(gold: list[Sentence], run: Callable[[int], tuple[list[str], float]], widths: Sequence[int]) -> Values:
-    runs = [run(width) for width in widths]
+    deadline, runs = perf_counter() + MIN_SECONDS, [*map(run, widths)]
+    while perf_counter() < deadline:
+        runs = [min(earlier, run(width), key=itemgetter(1)) for earlier, width in zip(runs, widths, strict=True)]
     scores = [bleu(gold, [line.split() for line in texts]) for texts, _ in runs]
     return {"width": widths, "BLEU": scores, "sentences/s": [len(gold) / seconds for _, seconds in runs]}
 

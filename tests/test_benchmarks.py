@@ -53,7 +53,8 @@ def test_the_harness_makes_every_table_and_resumes(tiny_path, tmp_path, monkeypa
     assert (tmp_path / "tiny-quick.json").read_text() == stored
 
 
-def test_a_peer_is_scored_on_the_same_sentences_as_we_are(tiny_path):
+def test_a_peer_is_scored_on_the_same_sentences_as_we_are(tiny_path, monkeypatch):
+    monkeypatch.setattr(tradeoff, "MIN_SECONDS", 0)
     gold, inputs = tradeoff.sample(Treebank("tiny", {"train": [tiny_path], "dev": [tiny_path]}), "bag", 5)
     assert [sorted(each.text.split()) for each in inputs] == [sorted(each.text.split()) for each in gold]
     copying = r"""awk -F '\t' 'NF == 10 {printf "%s ", $2} NF == 0 {print ""}' # {width}"""
