@@ -91,8 +91,8 @@ def main(
         stored.row("quality", name, partial(quality, model, treebank, other, everyday, network))
     for width in WIDTHS:
         stored.row("widths", str(width), partial(at_width, model, treebank, width))
+    sentences = evenly(treebank.gold(), TIMED_SENTENCES)
     for name in instruction_sets():
-        sentences = evenly(treebank.gold(), TIMED_SENTENCES)
         stored.row("arithmetic", name, partial(arithmetic, model, sentences, name, gigahertz))
 
 

@@ -16,7 +16,7 @@ from linearize import Sentence, Word
 from . import results
 from .data import Treebank
 from .results import Results, Values
-from .speed import COMMAND, file_of, measure, ordering, shuffles
+from .speed import COMMAND, fastest, file_of, measure, ordering, shuffles
 
 STREAMED, PARTS = 1_000_000, 5
 LONGEST = 1000
@@ -57,7 +57,7 @@ def tenfold(treebank: Treebank, setting: str, flags: str, repeats: int) -> Value
     inputs, costs = shuffles(treebank, setting, repeats), []
     for sentences in (inputs[:1], inputs, 10 * inputs):
         with file_of(sentences) as source:
-            costs.append(min(measure(ordering(source, source.with_name("output"), flags)) for _ in range(RUNS)))
+            costs += fastest([(ordering(source, source.with_name("output"), flags), 1)], RUNS)
     start, few, many = costs
     ratio = (many.seconds - start.seconds) / (few.seconds - start.seconds)
     return {"sentences": len(inputs), "times as long": ratio, "MB": few.megabytes, "MB, tenfold": many.megabytes}

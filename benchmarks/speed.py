@@ -58,10 +58,10 @@ def measure(command: list[str], cores: int = 1) -> Cost:
     return Cost(*map(float, output.split()))
 
 
-def fastest(commands: Sequence[tuple[list[str], int]]) -> list[Cost]:
+def fastest(commands: Sequence[tuple[list[str], int]], runs: int = RUNS) -> list[Cost]:
     """Each command runs on so many cores, and they take turns."""
-    runs = [[measure(*command) for command in commands] for _ in range(RUNS)]
-    return [min(costs) for costs in zip(*runs, strict=True)]
+    turns = [[measure(*command) for command in commands] for _ in range(runs)]
+    return [min(costs) for costs in zip(*turns, strict=True)]
 
 
 def shuffles(treebank: Treebank, setting: str, repeats: int | None = None) -> list[linearize.Sentence]:

@@ -5,7 +5,6 @@ A peer is a shell command that reads CoNLL-U and writes a line for each sentence
 
 import os
 import subprocess
-import tempfile
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from operator import itemgetter
@@ -18,7 +17,8 @@ import linearize
 from linearize import Linearizer, Sentence
 from . import results
 from .data import Treebank, evenly
-from .results import Results, Values, bleu
+from .results import Results, Values, bleu, timed
+from .speed import file_of
 
 WIDTHS = {"bag": (1, 2, 4, 8, 16, 32, 64), "labelled": (1, 2, 4, 8, 16)}
 # Other scorers are too slow for many widths. A pretrained model reranks as many trees at any width.
@@ -37,17 +37,16 @@ def sample(treebank: Treebank, setting: str, size: int) -> tuple[list[Sentence],
 def ours(load: Callable[[], Linearizer], inputs: list[Sentence], network: bool, width: int) -> tuple[list[str], float]:
     model = load()
     model.order(inputs[len(inputs) // 2], network=network, beam=1)  # unpacks the parts
-    started = perf_counter()
-    return [each.text for each in model.order_many(inputs, network=network, beam=width)], perf_counter() - started
+    outputs, speed = timed(model.order_many(inputs, network=network, beam=width))
+    return [each.text for each in outputs], len(outputs) / speed
 
 
 def theirs(command: str, inputs: list[Sentence], width: int) -> tuple[list[str], float]:
     """The time for one sentence, which is that of loading, is taken off."""
 
     def run(sentences: list[Sentence]) -> tuple[list[str], float]:
-        with tempfile.NamedTemporaryFile(suffix=".conllu") as file:
-            linearize.write(sentences, file.name)
-            content, started = Path(file.name).read_bytes(), perf_counter()
+        with file_of(sentences) as source:
+            content, started = source.read_bytes(), perf_counter()
         output = subprocess.check_output(command.replace("{width}", str(width)), shell=True, input=content)
         return output.decode().splitlines(), perf_counter() - started
 

@@ -8,7 +8,6 @@ one is first asked for. So a tree goes from one file to another without a Word:
 """
 
 from libc.stdlib cimport free
-from libc.string cimport memcpy
 
 from ._inflected cimport may_change
 from ._memory cimport NONE, resize
@@ -114,23 +113,6 @@ def with_forms(words, list forms not None):
         other.rows[other.length] = (<Table>words).rows[other.length]
         other.rows[other.length].form, other.length = text_of(form), other.length + 1
     return other
-
-
-def picked_text(words, list order not None, list choices):
-    """What `picked_forms` gives, with spaces between them."""
-    cdef Table table = as_table(words)
-    cdef Py_ssize_t size = 0
-    cdef int index
-    for index in order:
-        if not 0 <= index < table.length or table.rows[index].has_choices:
-            return " ".join(picked_forms(table, order, choices))
-        size += table.rows[index].form.size + 1
-    cdef bytes content = b" " * (size + 2)  # Shorter ones are shared.
-    cdef char* end = content
-    for index in order:
-        memcpy(end, table.rows[index].form.start, table.rows[index].form.size)
-        end += table.rows[index].form.size + 1
-    return string_of(Text(content, max(size - 1, 0)))
 
 
 def picked_forms(words, list order not None, list choices):

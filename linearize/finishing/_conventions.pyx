@@ -59,7 +59,7 @@ cpdef list list_leanings(list forms):
 
 cdef str lone_leaning(list forms, Py_ssize_t index):
     cdef str form = forms[index]
-    if is_alphanumeric(form):
+    if form.isalnum():
         return FREE
     if LEANS_LEFT.fullmatch(form) or (form in ('"', "'", "»") and index):
         return LEFT
@@ -109,16 +109,9 @@ cpdef bint is_word(str form) except -1:
     return False
 
 
-cdef bint is_alphanumeric(str form) except -1:
-    for character in form:
-        if not character.isalnum():
-            return False
-    return True
-
-
 cpdef str without_penn(str form):
     """Replace Penn Treebank spellings such as `-LRB-` with the usual ones, also in each word of a phrase."""
-    if is_alphanumeric(form):
+    if form.isalnum():
         return form
     if " " in form:
         return " ".join(map(without_penn, form.split(" ")))

@@ -12,7 +12,7 @@ from libc.stdlib cimport free
 from linearize.core._hashing cimport atom_t, string_atom
 from linearize.core._memory cimport resize
 from linearize.core._table cimport Row, Table, as_table
-from linearize.core._text cimport Text, skip, string_of, text_atom, text_of, up_to
+from linearize.core._text cimport Text, has_space, skip, string_of, text_atom, text_of, up_to
 from linearize.scoring._classifier cimport NamedOutcomes
 from linearize.scoring._weights cimport Weights
 from ._conventions cimport first_of, list_leanings, pair_quotations, usual_spaces
@@ -101,7 +101,7 @@ cdef int read_side(Side* side, const Row* row, str form) except -1:
     cdef str small = form.lower()
     cdef Text end = text_of(small), start = up_to(end, b" ")
     side.form, side.shape, side.head = text_atom(end), string_atom(shape(form)), max(row.head, 0)
-    while up_to(end, b" ").size < end.size:
+    while has_space(end):
         end = skip(end, up_to(end, b" ").size + 1)
     side.start, side.end, side.last_letter = text_atom(start), text_atom(end), last_letters(end, 1)
     side.first_letter, side.first_letters = first_letters(start, 1), first_letters(start, 2)
@@ -165,21 +165,27 @@ cdef class Gaps(NamedOutcomes):
         describe_gap(&features, &self.sides[index + 1], index, string_atom(previous), self.version)
         return as_bytes(&features)
 
-    def decide(self, Weights weights not None, list allowed not None):
-        """From left to right, the best of the outcomes that are allowed for each gap, and the first in a tie."""
+    cdef str choose(self, int index, atom_t previous, tuple outcomes):
+        """The best, and the first in a tie."""
         cdef Features features
-        cdef float score, top
+        cdef float score, top = -INFINITY
+        describe_gap(&features, &self.sides[index + 1], index, previous, self.version)
+        self.keys, self.count, best = features.keys, features.count, None
+        for outcome in outcomes:
+            self.name = string_atom(outcome)
+            score = self.score(0)
+            if score > top:
+                best, top = outcome, score
+        return best
+
+    def decide(self, Weights weights not None, list allowed not None):
+        """From left to right, the best of the outcomes that are allowed for each gap."""
         cdef int index
         cdef list decided = []
         self.use(weights)
         best = None
         for index in range(min(self.length - 1, len(allowed))):
-            describe_gap(&features, &self.sides[index + 1], index, string_atom(best), self.version)
-            self.keys, self.count, top = features.keys, features.count, -INFINITY
-            for outcome in <tuple?>allowed[index]:
-                self.name = string_atom(outcome)
-                score = self.score(0)
-                if score > top:
-                    best, top = outcome, score
+            outcomes = <tuple?>allowed[index]
+            best = self.choose(index, string_atom(best), outcomes) if len(outcomes) > 1 else outcomes[0]
             decided.append(best)
         return decided

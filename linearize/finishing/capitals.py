@@ -15,7 +15,7 @@ CLOSED_CLASSES = ("DET", "ADP", "AUX", "PRON", "CCONJ", "SCONJ")
 
 
 def takes_capital(form: str) -> bool:
-    return form.islower() and (form.isalpha() or not ADDRESS.search(form))
+    return form.islower() and not ADDRESS.search(form)
 
 
 def first_word(forms: Sequence[str], start: int = 0) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import chain
 from typing import Any, Self
 
+from linearize.core._table import forms_of
 from linearize.core.casing import cased_as, with_capital
 from linearize.core.sentence import Sentence, Spaced, Word
 from linearize.scoring._classifier import classify
@@ -68,7 +69,7 @@ class Detokenizer(Finisher):
     def gap_examples(
         cls, words: Sequence[Word], gaps: Sequence[str], beside: Set[str] = frozenset()
     ) -> Iterator[Example]:
-        described, pairs = Gaps(words, cls.version), list_pairs([word.form for word in words])
+        described, pairs = Gaps(words, cls.version), list_pairs(forms_of(words))
         for index, (pair, gap) in enumerate(zip(pairs, gaps, strict=False)):
             if not beside or not beside.isdisjoint(pair[:2]):
                 yield Example(described.describe(index, gaps[index - 1] if index else None), GAPS, gap)

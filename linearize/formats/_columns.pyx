@@ -31,7 +31,6 @@ cdef enum:
 COLUMNS = WIDTH
 cdef str ENDS = " \t" + NO_BREAKS  # of a line, that are passed over
 cdef Text TAB = Text(b"\t", 1), INPUT_ID = Text(b"InputId=", 8), OUTPUT = Text(b"Output", 6)
-cdef str USUAL_ID = "# sent_id = "
 cdef Text LIN = Text(b"lin=", 4), ORIGINAL_ID = Text(b"original_id=", 12)
 PHRASE_HEAD, POSITION, BEFORE = "PhraseHead=", "OutputPosition=", "OutputBefore="
 PLACE, NUMBERS = re.compile(r"[-+]?[0-9]{1,8}"), re.compile(r"[0-9]{1,8}( *, *[0-9]{1,8})*")
@@ -274,9 +273,7 @@ def parse_block(Block block not None, str source, long long first, widths=(COLUM
                 continue
             line = string_of(found.text).strip(ENDS)
             if not line or line[0] == "#":
-                if line.startswith(USUAL_ID) and "!" <= line[len(line) - 1] <= "~":
-                    sent_id = line[len(USUAL_ID) :].lstrip()
-                elif match := SENT_ID.match(line):
+                if match := SENT_ID.match(line):
                     sent_id = match[1]
                 elif DECLARED_COLUMNS.match(line) and line.partition("=")[2].split() != COLUMN_NAMES:
                     raise LayoutError("this is CoNLL-U Plus with other columns; give CoNLL-U's ten")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from linearize.core._table import has_misc, picked_forms
+from linearize.core._table import forms_of, has_misc
 from linearize.core._word import changed, with_misc
 from linearize.core.sentence import Markup, Ordering, Range, Word, error_at
 
@@ -109,7 +109,7 @@ def space_out(ordering: Ordering, words: list[Word]) -> list[Range]:
 
 
 def surface(words: Sequence[Word], ranges: list[Range]) -> str:
-    forms = picked_forms(words, [*range(len(words))], None)
+    forms = forms_of(words)
     for start, end, row in sorted(ranges, reverse=True):
         forms[start:end] = [row[1]]
     return " ".join(forms)

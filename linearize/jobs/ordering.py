@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from linearize.core._table import picked_text
 from linearize.core.budget import OutOfTime, Steps
 from linearize.core.errors import InputError
 from linearize.core.sentence import Ordering, Sentence, failed, spaced_text
@@ -57,10 +56,7 @@ class OrderJob(Job[list[Ordering]]):
             forms = task.spell(result, task.words) if finish.inflector else None
             build: Build = partial(item.model.tree_of, task.words, result, work)
             build, spacing = (build, ()) if item.split else finish.apply(build, forms)
-            if spacing:
-                text = spaced_text(spacing)
-            else:
-                text = " ".join(forms) if forms else picked_text(task.words, result.order, result.choices)
+            text = spaced_text(spacing) if spacing else " ".join(forms or result.forms(task.words))
             facts = text, result.score, engine, result.fallback, sentence.id, None, sentence
             ordering = Ordering(*facts, build, result.rules, spacing, confidence=confidence)
             if item.split:

@@ -45,15 +45,13 @@ class TreeEngine(Engine, Trainable):
     def search(self, task: Task, count: int) -> Steps[list[Result]]:
         has_lifts = self.weights.version >= LIFTING
         floor = math.inf if not has_lifts else 0 if count == 1 else LISTED_LIFT
-        search = self.projective_search(task.bag, None, task, count, floor)
+        search = self.projective_search(Lifted(task.bag), task, count, floor)
         is_greedy = yield from task.budget.finish(search)
         results = [Result(score, order, fallback=is_greedy) for score, order in search.results(count)]
         if is_greedy or not has_lifts:
             return results
-        tried = []
-        if likely := search.lifts():
-            likely = [lift for lift in likely if not task.words[lift[1]].lin]
-            tried = [*islice(filter(None, liftings(likely)), MAX_LIFTINGS)]
+        likely = [lift for lift in search.lifts() if not task.words[lift[1]].lin]
+        tried = [*islice(filter(None, liftings(likely)), MAX_LIFTINGS)] if likely else []
         if task.hint and (hinted := self.hinted_lifts(task, task.hint)) and hinted not in tried:
             tried.insert(0, hinted)
         if tried:
@@ -63,17 +61,15 @@ class TreeEngine(Engine, Trainable):
                 return [result._replace(fallback=True) for result in results]
         return results
 
-    def projective_search(
-        self, bag: Bag, origins: dict[int, int] | None, task: Task, count: int, lift_floor: float = math.inf
-    ) -> TreeSearch:
+    def projective_search(self, tree: Lifted, task: Task, count: int, lift_floor: float = math.inf) -> TreeSearch:
         """Set up a search for the best orders in which each subtree is contiguous."""
         budget, tuning, is_list = task.budget, task.tuning, count > 1
         width = max(budget.beam or tuning.tree_width, 2 * count if is_list else 1)
-        width = budget.narrowed(width, WORK_PER_ORDER + bag.length)
+        width = budget.narrowed(width, WORK_PER_ORDER + tree.bag.length)
         return TreeSearch(
-            bag,
+            tree.bag,
             self.weights,
-            origins,
+            tree.origins,
             width=width,
             kept=count if is_list else tuning.tree_kept,
             threshold=task.margin + SLACK if is_list else tuning.tree_threshold * width,
@@ -84,7 +80,7 @@ class TreeEngine(Engine, Trainable):
 
     def projective_orders(self, tree: Lifted, task: Task, count: int) -> Steps[list[tuple[float, list[int]]]]:
         """Return the scores and orders, or raise `OutOfTime` if the search had to finish greedily."""
-        if (yield from task.budget.finish(search := self.projective_search(*tree, task, count))):
+        if (yield from task.budget.finish(search := self.projective_search(tree, task, count))):
             raise OutOfTime
         return search.results()
 

@@ -8,7 +8,8 @@ from linearize.finishing._features cimport Features, add1, add2, add3, add4, as_
 
 from linearize.finishing.forms.suffixes import last_vowel, starts_with_vowel
 
-CLITIC_MARKS = ("'", "\N{RIGHT SINGLE QUOTATION MARK}")
+cdef str APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
+CLITIC_MARKS = tuple(APOSTROPHES)
 MAX_SILENT = 3  # This many marks, such as quotes, are skipped to find the next word's first sound.
 cdef str SILENT = 'h"«“(['  # These characters are often not pronounced.
 cdef Py_ssize_t RECALLED = 20  # A contraction among this many preceding words makes another one likelier.
@@ -17,7 +18,7 @@ cdef Row OUTSIDE = row_of(Word(None))
 
 cpdef bint is_clitic(str form) except -1:
     cdef Py_ssize_t size = len(form)
-    return size > 0 and (form[0] in "'’" or size > 1 and form[size - 2] in "'’")
+    return size > 0 and (form[0] in APOSTROPHES or size > 1 and form[size - 2] in APOSTROPHES)
 
 
 def describe(words, list forms not None, int index, str lemma, int version):
