@@ -10,6 +10,7 @@ import linearize
 from linearize import ModelError, Word
 from linearize.language._spelling import stand_in_key, word_key
 from linearize.model.model import Model
+from linearize.model.parts import IDENTIFIER
 from linearize.scoring._classifier import hash_features
 from linearize.storage.archive import Archive, pack_archive
 from linearize.storage.model_file import MAGIC, ModelFile
@@ -126,6 +127,35 @@ def test_the_later_parts_of_format_1_give_what_they_gave_at_their_release():
     assert round(model.score("The dog arrived ."), 2) == 2.3
     assert model.correct("dog The arrived .").text == model.sample("dog The arrived .", 1)[0].text == found[1].text
     assert model.order(model.tokenize("arrived. dog The")).text == "The dog arrived."
+
+
+def test_the_second_network_and_the_parts_that_came_with_it_give_what_they_gave_at_their_release():
+    """Never retrain this fixture. It also has the parser's second version, a tuning, a corrector and an identifier."""
+    model = linearize.load(Path(__file__).parents[1] / "data" / "format-1-pointer-2.model")
+    verb, dog = Word("arrived", upos="VERB", head=0, label="root"), Word("dog", upos="NOUN", head=1, label="nsubj")
+    found = [
+        model.order("dog The . arrived often"),
+        model.order([verb, dog, Word("The", head=2, label="det"), Word("often", head=1, label="advmod")]),
+        model.order([verb, dog, "The", "."]),
+        model.order("cat chased mouse", complete=True),
+    ]
+    assert [(each.engine, each.text, round(each.score, 2), round(each.confidence, 2)) for each in found] == [
+        ("beam", "The dog often arrived .", -7.71, 0.33),
+        ("tree", "The dog arrived often", 12.71, 0.91),
+        ("beam", "The dog arrived .", 3.74, 1.0),
+        ("beam", "The cat chased the mouse .", 0.0, 0.14),
+    ]
+    (move,) = model.correct("She old reads books .").moves
+    assert (move.words, move.target, round(move.gain, 2)) == (("old",), 3, 5.47)
+    parsed = model.model.parse([*map(Word, ["She", "reads", "the", "key", "."])])
+    assert [(word.upos, word.head, word.label) for word in parsed] == [
+        ("PRON", 2, "nsubj"),
+        ("VERB", 0, "root"),
+        ("DET", 4, "det"),
+        ("NOUN", 2, "obj"),
+        ("PUNCT", 2, "punct"),
+    ]
+    assert [round(model.model[IDENTIFIER].log_odds(word), 2) for word in ("the", "tama")] == [-4, 2.63]
 
 
 def test_hashes_are_pinned():
