@@ -23,12 +23,13 @@ def case_of(engine: str, bag: Bag) -> str:
 
 
 def with_scorers(task: Task, model: Model, engine: str) -> Task:
-    """Only the scores of the engine and the network, without any others, are calibrated."""
+    """Only the scores of the engine and the network, without any others, are calibrated, and only with rivals."""
     wanted = task.options.get("network")
     if engine == GRAMMAR.name and not task.options.get("rerank", True):
         wanted = bool(wanted)  # The scores are to be the grammar's own probabilities.
     found = network_for(model, engine, task, wanted)
-    calibration = model[NETWORK].calibrations.get(case_of(engine, task.bag)) if found and not model.scorers else None
+    is_calibrated = found and not model.scorers and task.budget.beam != 1
+    calibration = model[NETWORK].calibrations.get(case_of(engine, task.bag)) if is_calibrated else None
     for scorer in model.scorers:
         if weighting := scorer.weighting(engine, model.tuning):
             found.append(Weighted(scorer, *weighting))
@@ -58,7 +59,9 @@ def network_for(model: Model, engine: str, task: Task, wanted: bool | None = Non
         return []
     width = min(narrowed(weighting.width, bag, model.tuning), task.budget.beam or weighting.width)
     is_relative = engine == TREE.name and bag.fragments == 1 and not bag.has_alternatives
-    return [Weighted(network, *weighting._replace(width=width), is_relative=is_relative)]
+    # Reading a tree costs the network more than its orders do, so a narrow beam must also ask it less often.
+    threshold = weighting.threshold * (min(1, (task.budget.beam or math.inf) / weighting.width) if is_relative else 1)
+    return [Weighted(network, weighting.weight, width, threshold, is_relative)]
 
 
 def discounted(network: Scorer, weighting: Weighting, bag: Bag, tuning: Tuning) -> Weighted:

@@ -43,6 +43,12 @@ def test_there_is_none_without_the_network(english, tiny):
     assert tiny.order("dog The ran").confidence is None
 
 
+@pytest.mark.parametrize("words", ["cat The the saw dog .", [Word("cars", head=0), Word("big", head=1), "red"]])
+def test_there_is_none_from_a_search_without_rivals(english, words):
+    assert english.order(words, beam=1).confidence is None
+    assert english.order(words, beam=2).confidence > 0
+
+
 def test_json_lines_have_it(english):
     line = json.loads(run("order", "--to", "jsonl", input="dog The ran").stdout)
     assert line["orderings"][0]["confidence"] == pytest.approx(english.order("dog The ran").confidence, abs=1e-3)

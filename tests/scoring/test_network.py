@@ -165,6 +165,14 @@ def test_it_is_not_asked_where_the_tree_engine_is_sure(english, monkeypatch):
     assert asked
 
 
+def test_a_narrow_beam_asks_it_about_fewer_trees(english, treebank, monkeypatch):
+    asked, rescore = [], NetworkScorer.rescore
+    monkeypatch.setattr(NetworkScorer, "rescore", lambda _, task, found: asked.append(task) or rescore(_, task, found))
+    for beam, sentence in product((None, 2), treebank):
+        english.order(sentence, beam=beam)
+    assert sum(task.budget.beam == 2 for task in asked) < len(asked) / 2
+
+
 def test_without_it_a_model_orders_as_one_that_has_none(english):
     file = english.model.file
     parts = {name: file.unpack(name, lambda part: part) for name in ("language", "beam", "analyser")}
