@@ -51,6 +51,7 @@ class Tuning(NamedTuple):
     attachment_ngram_weight: float
     network_tree_discount: float  # divides the network's weight on a full tree, as it cannot see arcs
     network_huge_bag: int  # forms, beyond which the beam narrows in proportion
+    disagreement_nats: float  # for a chosen form of an English verb that its subject rules out
     completion_weight: float
     keyword_change_cost: float  # of another form for a word that may not be meant as a lemma
     keyword_change_nats: float  # the same, in the network's own search

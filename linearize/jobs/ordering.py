@@ -8,6 +8,8 @@ from linearize.core.sentence import Ordering, Sentence, failed, spaced_text
 from linearize.encoding.task import Result, Task
 from linearize.engines.fallback import fallback_result
 from linearize.finishing.finish import Build
+from linearize.model.model import Model
+from linearize.model.parts import INFLECTOR, NETWORK, PARSER
 from linearize.pipeline.job import Job
 from linearize.pipeline.prepare import Item, require_one_sentence
 
@@ -39,7 +41,12 @@ class OrderJob(Job[list[Ordering]]):
     def search(self, item: Item, count: int) -> Steps[Begun]:
         """The engine's name, its task, and its search."""
         engine, task = yield from self.begin(item)
-        return engine.name, task, engine.order(*shortened(task, count))
+        search = engine.order(*shortened(task, count))
+        if task.bag.has_alternatives and task.scorers and not item.is_foreign and knows_grammar(item.model):
+            from linearize.pipeline.agreement import with_agreement
+
+            search = with_agreement(search, task, item.model)
+        return engine.name, task, search
 
     def as_ordered(self, item: Item, engine: str, order: list[int]) -> Steps[Ordering]:
         """An order that another search has found, finished."""
@@ -65,6 +72,12 @@ class OrderJob(Job[list[Ordering]]):
             if len(kept) == count or task.budget.is_overdue():
                 break
         return list(kept.values())
+
+
+def knows_grammar(model: Model) -> bool:
+    """Whether it parses English. A model with a network of the first design must order as it always did."""
+    has_parts = all(key in model for key in (NETWORK, PARSER, INFLECTOR))
+    return has_parts and model[NETWORK].vocabulary.reads_arcs and model[INFLECTOR].is_english
 
 
 def may_stay(task: Task) -> bool:

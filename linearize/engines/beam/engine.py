@@ -52,7 +52,7 @@ class BeamEngine(Engine, Trainable):
         weight = sum(each.weight for each in task.scorers)
         return [
             Result(score, order, choices, fallback=is_greedy, logprob=added / weight if weight else None)
-            for score, order, choices, added in search.results(max(count, RIVALS) if task.calibration else count)
+            for score, order, choices, added in search.results(max(count, RIVALS) if task.scorers else count)
         ]
 
     def order(self, task: Task, count: int) -> Steps[list[Result]]:

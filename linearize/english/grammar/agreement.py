@@ -12,7 +12,7 @@ from .spelling import pronoun_form
 
 C = TypeVar("C", bound=Constituent)
 Agreement = tuple[int, bool]  # a person, and whether it is plural
-THIRD_SINGULAR, THIRD_PLURAL = (3, False), (3, True)
+FIRST_SINGULAR, THIRD_SINGULAR, THIRD_PLURAL = (1, False), (3, False), (3, True)
 MAX_STEPS = 20  # Agreement is followed through at most this many relative pronouns and partitives.
 
 
@@ -125,6 +125,27 @@ def verb_agreement(clause: Constituent) -> Agreement:
     if not subject or (dummy and dummy.lemma == "it"):
         return THIRD_SINGULAR
     return agreement_of(subject, is_after_verb=bool(dummy))
+
+
+def shows(form: str, xpos: str | None, agreement: Agreement) -> bool:
+    """Whether a verb's lower-cased form allows that person and number. One that is not finite allows any."""
+    is_first, is_third = agreement == FIRST_SINGULAR, agreement == THIRD_SINGULAR
+    if form in ("am", "'m"):
+        return is_first
+    if form in ("was", "were", "are", "'re"):
+        return (form == "was") == (is_first or is_third)
+    return xpos not in ("VBZ", "VBP") or (xpos == "VBZ") == is_third
+
+
+def disagrees(verb: Constituent) -> bool:
+    """Whether it is a verb whose form its subject rules out. In a dependent clause, `were` may be a subjunctive."""
+    clause, form = verb.head if verb.head and verb.relation in ("aux", "cop") else verb, verb.form.lower()
+    if verb.upos not in VERBS or not subject_of(clause) or (form == "were" and clause.head):
+        return False
+    if len(subjects := [each.index for each in clause.dependents(*SUBJECTS)]) > 1:  # The parser has split a list.
+        is_joined = any(cc.lemma == "and" and subjects[0] < cc.index < subjects[-1] for cc in clause.dependents("cc"))
+        return is_joined and not shows(form, verb.xpos, THIRD_PLURAL)
+    return not shows(form, verb.xpos, verb_agreement(clause))
 
 
 def pronoun_role(pronoun: Constituent) -> int:

@@ -9,6 +9,7 @@ from itertools import chain
 from linearize.core.sentence import Word
 from linearize.english.forms import Forms
 from linearize.english.grammar import lexicon
+from linearize.english.grammar.agreement import FIRST_SINGULAR, shows
 from .offer import HAVE, PAST, PREPOSITIONS
 from .signals import FINAL_MARKS, PERIODS, Signals, is_operator
 from .writing import Token
@@ -123,6 +124,4 @@ def agrees(verb: str, tagged: Word, noun: str, tree: Sequence[Word], place: int)
     if is_listed or not (noun in SUBJECTS or tree[place].upos in ("NOUN", "PROPN")):
         return True
     is_plural = noun in ("you", "we", "they", *lexicon.ALWAYS_PLURAL) or tree[place].xpos in ("NNS", "NNPS")
-    if verb in ("am", "are", "was", "were"):
-        return noun == "i" if verb == "am" else is_plural == (verb != "was")
-    return xpos not in ("VBZ", "VBP") or (xpos == "VBP") == (is_plural or noun == "i")
+    return shows(verb, xpos, FIRST_SINGULAR if noun == "i" else (3, is_plural))
