@@ -21,9 +21,9 @@ from linearize.treebank.trees import gold_trees
 EVERYDAY = 4000  # sentences, of which a third can be made telegraphic
 # The widths and thresholds are set for speed, and only the weights are chosen here.
 CANDIDATES = {
-    "beam": [Weighting(weight, 32, 6 + 3 * weight) for weight in (2, 3, 4.5)],
-    "beam, bag": [Weighting(weight, 20, 3 + 3 * weight) for weight in (2, 3, 4.5)],
-    "tree": [Weighting(weight, 16, 7) for weight in (1.5, 2.5, 4)],
+    "beam": [Weighting(weight, 32, 6 + 3 * weight) for weight in (3, 4.5, 7)],
+    "beam, bag": [Weighting(weight, 20, 3 + 3 * weight) for weight in (3, 4.5, 7)],
+    "tree": [Weighting(weight, 16, 7) for weight in (2.5, 4, 6)],
     "best-first": [Weighting(0.5, 8)],
     "grammar": [Weighting(6, 8)],
     KEYWORDS: [Weighting(bonus, 16, 8) for bonus in (0.2, 0.5)],

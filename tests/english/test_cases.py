@@ -11,8 +11,9 @@ from linearize.cli import linearize as command
 CASES = Path(__file__).parents[3] / "shared" / "cases" / "english.jsonl"
 KINDS = ["degree", "numerals", "pronouns", "paired-commas", "lists", "spurious-words", "questions", "non-finite"]
 KINDS += ["inflection", "spacing", "spacy-complete", "rewrite", "telegraphic", "learner-error", "right-sentence"]
-# The weights decide these, as they do the order of two given names.
-KNOWN_FAILURES = {"spacy-complete": 1, "telegraphic": 4, "learner-error": 3, "right-sentence": 1}
+KINDS += ["choice-agreement", "order"]
+# The weights decide these.
+KNOWN_FAILURES = {"telegraphic": 1, "learner-error": 1, "right-sentence": 1, "order": 1}
 
 
 @pytest.mark.skipif(not CASES.is_file(), reason="needs the cases in ../shared/cases")
