@@ -71,7 +71,8 @@ class Tuning(NamedTuple):
     hint_tree: float
     hint_best_first: float
     hint_grammar: float
-    hint_nats: float  # what such a pair costs for each unit of a scorer's weight
+    hint_nats: float  # what such a pair costs for each unit of a scorer's weight, inside the beam
+    hint_reranking_nats: float  # the same in another engine, whose list a high cost would leave without rivals
     hint_keywords: float  # nats, in the network's own search
     keyword_network: Weighting  # A network that has less weight in the beam engine has that here too.
     pretrained: Mapping[str, Weighting]  # by engine, and under "other" for the rest

@@ -40,7 +40,8 @@ def with_hint(task: Task, engine: str, count: int) -> Task:
     """The order of the first `count` words is evidence. No calibration knows how good it is."""
     tuning = task.tuning
     own = {TREE.name: tuning.hint_tree, BEST_FIRST.name: tuning.hint_best_first, GRAMMAR.name: tuning.hint_grammar}
-    cost = own.get(engine, tuning.hint_beam) + tuning.hint_nats * sum(each.weight for each in task.scorers)
+    nats = tuning.hint_reranking_nats if engine in own else tuning.hint_nats
+    cost = own.get(engine, tuning.hint_beam) + nats * sum(each.weight for each in task.scorers)
     return task._replace(hint=Hint(cost, range(count)), calibration=None)
 
 

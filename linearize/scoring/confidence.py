@@ -27,21 +27,23 @@ def doubts(best: Result) -> list[float]:
 
 class Calibration(NamedTuple):
     sharpness: float  # turns the margins between orders into log odds
+    sure_sharpness: float  # is added to that if the network was not asked, since its weight widens the margins
     weights: Sequence[float]  # of the doubts
 
     @classmethod
     def checked(cls, stored: Any) -> Self:
-        sharpness, *weights = numbers = [float(number) for number in stored]
+        sharpness, sure_sharpness, *weights = numbers = [float(number) for number in stored]
         if len(weights) != len(doubts(Result(0, []))) or not all(abs(number) < MAX_WEIGHT for number in numbers):
             raise ValueError("a calibration is out of range")
-        return cls(sharpness, weights)
+        return cls(sharpness, sure_sharpness, weights)
 
     def stored(self) -> list[float]:
-        return [self.sharpness, *self.weights]
+        return [self.sharpness, self.sure_sharpness, *self.weights]
 
     def confidences(self, results: Sequence[Result]) -> list[float]:
         """For results that are ranked. Their sum is at most 1."""
-        logits = [self.sharpness * (result.score - results[0].score) for result in results]
+        sharpness = max(self.sharpness + self.sure_sharpness * (results[0].logprob is None), 0)
+        logits = [sharpness * (result.score - results[0].score) for result in results]
         logits.append(sum(weight * doubt for weight, doubt in zip(self.weights, doubts(results[0]), strict=True)))
         top = max(logits)
         powers = [math.exp(logit - top) for logit in logits]
@@ -62,12 +64,13 @@ class Calibration(NamedTuple):
                 hessian += centred.T * shares @ centred / shares.sum()
             step = np.linalg.solve(hessian, gradient)
             weights -= step / max(1, abs(step).max() / MAX_STEP)
-        sharpness, *others = weights.round(4).tolist()
-        return cls(max(sharpness, 0), others)
+        sharpness, sure_sharpness, *others = weights.round(4).tolist()
+        return cls(sharpness, sure_sharpness, others)
 
 
 def outcome_features(results: Sequence[Result]) -> np.ndarray:
-    """[outcome, feature], with the margins in the first column and the doubts in the last row."""
-    features = np.pad([doubts(results[0])], [(len(results), 0), (1, 0)])
+    """[outcome, feature], with the margins in the first two columns and the doubts in the last row."""
+    features = np.pad([doubts(results[0])], [(len(results), 0), (2, 0)])
     features[:-1, 0] = [result.score - results[0].score for result in results]
+    features[:-1, 1] = features[:-1, 0] * (results[0].logprob is None)
     return features

@@ -13,9 +13,9 @@ from tests.conftest import run
 
 
 def test_a_fit_finds_the_true_probabilities():
-    random, truth, lists = Random(0), Calibration(0.5, [-3, 0, 1, 0, 0, 0, 1, 0]), []
+    random, truth, lists = Random(0), Calibration(0.5, 1, [-3, 0, 1, 0, 0, 0, 1, 0]), []
     for _ in range(2000):
-        order, logprob = list(range(random.randint(2, 30))), -random.uniform(0, 20)
+        order, logprob = list(range(random.randint(2, 30))), random.choice([None, -random.uniform(0, 20)])
         results = [Result(-gap, order, logprob=logprob) for gap in (0, *sorted(random.sample(range(1, 12), 3)))]
         shares = truth.confidences(results)
         lists.append((results, *random.choices([0, 1, 2, 3, None], [*shares, 1 - sum(shares)])))

@@ -141,7 +141,7 @@ def test_the_second_network_and_the_parts_that_came_with_it_give_what_they_gave_
     ]
     assert [(each.engine, each.text, round(each.score, 2), round(each.confidence, 2)) for each in found] == [
         ("beam", "The dog often arrived .", -7.71, 0.33),
-        ("tree", "The dog arrived often", 12.71, 0.91),
+        ("tree", "The dog arrived often", 12.71, 0.81),
         ("beam", "The dog arrived .", 3.74, 1.0),
         ("beam", "The cat chased the mouse .", 0.0, 0.14),
     ]

@@ -51,7 +51,7 @@ CANDIDATES = {
     "grammar": [Weighting(weight, 8) for weight in (1.5, 6)],
     KEYWORDS: [Weighting(bonus, 16, 8) for bonus in (0.1, 0.5, 1)],
 }
-UNCALIBRATED = Calibration(0, [0] * len(doubts(Result(0, []))))
+UNCALIBRATED = Calibration(0, 0, [0] * len(doubts(Result(0, []))))
 
 Outputs = tuple[list[str], list[Result]]  # texts and their results, best first
 
