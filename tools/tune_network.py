@@ -43,7 +43,7 @@ def main(data: Path, part: Path, step: int, keep_weights: bool) -> None:
     network = (model := Model(folder))[NETWORK]
     if not keep_weights:
         network.weightings = {}
-        tune(model, list_trials(model, [*dev, *other][::step], trees, seed=0), CANDIDATES)
+        tune(model, list_trials(model, [*dev, *other][::step], trees, seed=0), CANDIDATES, caution=0)
     network.calibrations = {}
     for case, trials in list_trials(model, dev, trees, seed=1).items():
         if case in network.weightings:

@@ -37,7 +37,7 @@ logger = logging.getLogger(__name__)
 
 MAX_HELD_OUT, HELD_OUT_SHARE = 400, 0.05
 HELD_OUT_RUN = 20  # neighbouring sentences share their rare words, so they are held out together
-CLEAR_GAIN = 1.5  # standard deviations
+CLEAR_GAIN, CAUTION = 1.5, 1  # standard deviations
 MIN_CALIBRATED = 50  # sentences
 MAX_KEYWORD_LENGTH = 20
 BAG, LABELLED = Setting(0, 0), Setting(1, 1, 1)
@@ -120,11 +120,15 @@ def complete(model: Model, keywords: Sequence[Word]) -> Outputs:
 
 
 def tune(
-    model: Model, trials: Mapping[str, Sequence[Trial]], candidates: Mapping[str, Sequence[Weighting]] = CANDIDATES
+    model: Model,
+    trials: Mapping[str, Sequence[Trial]],
+    candidates: Mapping[str, Sequence[Weighting]] = CANDIDATES,
+    caution: float = CAUTION,
 ) -> None:
-    """Give the model's network the best weighting for each case in which it helps, and calibrate it there.
+    """Give the model's network a weighting for each case in which it helps, and calibrate it there.
 
-    The candidates are listed by case, or else by engine.
+    The candidates are listed by case, or else by engine. On few sentences a high weight may win by chance and then do
+    harm, so the lowest is taken that comes within `caution` standard deviations of the best.
     """
     weightings = model[NETWORK].weightings
     for case, tried in trials.items():
@@ -134,10 +138,12 @@ def tune(
         for candidate in candidates.get(case) or candidates[case.partition(",")[0]]:
             weightings[case] = candidate
             outputs[candidate] = best_texts(tried)
-        best = weightings[case] = max(outputs, key=lambda each: sum(map(count_right_pairs, references, outputs[each])))
-        if is_clear_gain(references, plain, outputs[best]):
-            change = f"from {corpus_bleu(references, plain):.1f} to {corpus_bleu(references, outputs[best]):.1f}"
-            logger.info(f"network ({case}): weight {best.weight}; held-out BLEU goes {change}")
+        best = max(outputs.values(), key=lambda texts: sum(map(count_right_pairs, references, texts)))
+        close = [each for each in outputs if not is_gain(references, outputs[each], best, caution)]
+        chosen = weightings[case] = min(close)
+        if is_gain(references, plain, best, CLEAR_GAIN):
+            change = f"from {corpus_bleu(references, plain):.1f} to {corpus_bleu(references, outputs[chosen]):.1f}"
+            logger.info(f"network ({case}): weight {chosen.weight}; held-out BLEU goes {change}")
             calibrate(model, case, tried)
         else:
             del weightings[case]
@@ -164,8 +170,8 @@ def count_right_pairs(reference: str, output: str) -> int:
     return (Counter(pairwise(reference.split())) & Counter(pairwise(output.split()))).total()
 
 
-def is_clear_gain(references: Sequence[str], before: Sequence[str], after: Sequence[str]) -> bool:
-    """Whether the gain in correct bigrams exceeds what chance would often give to the best of a few weights."""
+def is_gain(references: Sequence[str], before: Sequence[str], after: Sequence[str], deviations: float) -> bool:
+    """Whether the gain in correct bigrams exceeds so many standard deviations of what chance would give."""
     triples = zip(references, before, after, strict=True)
     gains = [count_right_pairs(text, new) - count_right_pairs(text, old) for text, old, new in triples]
-    return sum(gains) > CLEAR_GAIN * hypot(*gains)
+    return sum(gains) > deviations * hypot(*gains)
