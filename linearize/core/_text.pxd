@@ -1,6 +1,7 @@
 # A stretch of UTF-8 inside a string that someone else keeps alive.
 
 from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.string cimport memcmp
 from murmurhash.mrmr cimport hash64
 
 from ._hashing cimport PyUnicode_AsUTF8AndSize, atom_t
@@ -25,6 +26,10 @@ cdef inline str string_of(Text text):
 cdef inline atom_t text_atom(Text text) noexcept nogil:
     """The same as string_atom()."""
     return hash64(<void*>text.start, text.size, 1) if text.start else 0
+
+
+cdef inline bint is_same(Text a, Text b) noexcept nogil:
+    return a.start and b.start and a.size == b.size and not memcmp(a.start, b.start, a.size)
 
 
 cdef inline Text up_to(Text text, char separator) noexcept nogil:

@@ -4,11 +4,10 @@ spell("McCoy's", &spelling) gives hashes of the form, of "mccoy's", of the shape
 """
 
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memcmp
 from preshed.maps cimport map_get, map_set
 
 from linearize.core._hashing cimport fold, string_atom
-from linearize.core._text cimport take_first, take_last, text_atom, text_of
+from linearize.core._text cimport is_same, take_first, take_last, text_atom, text_of
 
 cdef int SHAPE_RUNS = 4
 
@@ -32,7 +31,7 @@ cdef void spell_text(Text form, Text lower, Spelling* spelling) noexcept nogil:
     cdef Py_UCS4 each, kind, previous = 0
     cdef atom_t suffix = 0
     cdef int i, runs = 0
-    cdef bint is_small = form.size == lower.size and not memcmp(form.start, lower.start, form.size)
+    cdef bint is_small = is_same(form, lower)
     spelling.form = text_atom(form)
     spelling.lower = spelling.form if is_small else text_atom(lower)
     for i in range(3):

@@ -4,13 +4,12 @@
     cache.map([Word(lemma="dog"), Word(lemma="dog")], [plural, plural])  # ["dogs", "dogs"], from one call
 """
 
-from libc.string cimport memcmp
 from preshed.maps cimport PreshMap
 
 from linearize.core._hashing cimport atom_t, fold
 from linearize.core._inflected cimport may_change
 from linearize.core._table cimport Row, Table, as_table
-from linearize.core._text cimport Text, text_atom, text_of
+from linearize.core._text cimport Text, is_same, text_atom, text_of
 
 from linearize.core._table import is_inflected, with_forms, word_at
 from linearize.core._word import changed
@@ -18,10 +17,6 @@ from linearize.finishing.forms.tags import CACHED
 
 FULL_FORM = "Contracted=No"  # In a word's MISC column, this asks for the uncontracted form.
 cdef Text FULL = text_of(FULL_FORM), NOUN = Text(b"NOUN", 4)
-
-
-cdef inline bint is_same(Text a, Text b) noexcept nogil:
-    return a.start and b.start and a.size == b.size and not memcmp(a.start, b.start, a.size)
 
 
 def list_inflected(words):
