@@ -28,8 +28,8 @@ SHUFFLES = {"bag": 2, "labelled": 10}
 NARROW = 4  # At this width, bags have the baseline's BLEU.
 COMPARED = {  # the setting, the flags, and the flags that the baseline does not get
     "labelled trees": ("labelled", "", ""),
-    "labelled trees, --beam 3 against its default": ("labelled", "", "--beam 3"),
     "labelled trees, --beam 2 against its default": ("labelled", "", "--beam 2"),
+    "labelled trees, --beam 1 against its default": ("labelled", "", "--beam 1"),
     "labelled trees, --no-network": ("labelled", "--no-network", ""),
     "bags": ("bag", "", ""),
     f"bags, --beam {NARROW} against its default": ("bag", "", f"--beam {NARROW}"),
