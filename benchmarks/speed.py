@@ -25,7 +25,7 @@ from .results import Results, Values
 COMMAND = [sys.executable, "-m", "linearize"]
 RUNS = 5  # The fastest counts, since other work on a machine can only add time.
 SHUFFLES = {"bag": 2, "labelled": 10}
-NARROW = 4  # At this width, bags have the baseline's BLEU.
+NARROW = 2  # At this width, bags have the baseline's BLEU.
 COMPARED = {  # the setting, the flags, and the flags that the baseline does not get
     "labelled trees": ("labelled", "", ""),
     "labelled trees, --beam 2 against its default": ("labelled", "", "--beam 2"),
