@@ -110,7 +110,7 @@ def learning(tables: Tables) -> Figure:
             values = [rows[each][f"{measure}, {setting}"] for each in millions]
             axes.plot([*map(int, millions)], values, color=COLOURS[setting], marker="o", markersize=4, label=setting)
         axes.set(xlabel="millions of words read", ylabel="nats a word" if measure == "loss" else measure)
-    axes.legend(frameon=False)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
     return figure
 
 
